@@ -13,7 +13,7 @@ import (
 
 func TestTheCIRecipeAsItIsWritten(t *testing.T) {
 	t.Parallel()
-	page, err := os.ReadFile("../docs/ci.md")
+	page, err := os.ReadFile("../docs/guides/ci.md")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -37,7 +37,7 @@ func Mount(e *echo.Echo, installation *app.App) {
 	config.Components.Schemas = huma.NewMapRegistry("#/components/schemas/", schemaName)
 	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{
 		"token":     {Type: "http", Scheme: "bearer"},
-		"signature": {Type: "apiKey", In: "header", Name: "Authorization", Description: "An Ed25519 signature; see docs/signing.md"},
+		"signature": {Type: "apiKey", In: "header", Name: "Authorization", Description: "An Ed25519 signature; see docs/reference/api.md"},
 	}
 	config.Security = []map[string][]string{{"token": {}}, {"signature": {}}}
 	config.Transformers = append(config.Transformers, explainBadInput)

@@ -84,7 +84,7 @@ func TestEveryToolAsksForItsRole(t *testing.T) {
 	t.Parallel()
 	c := newClient(t)
 	c.Open("work", map[string]string{"a.txt": "a"})
-	table, manual := toolTable(), string(Must(os.ReadFile("../../docs/mcp.md"))(t))
+	table, manual := toolTable(), string(Must(os.ReadFile("../../docs/reference/mcp.md"))(t))
 	events := func() int64 { return Must(c.DB.Read.NewSelect().Model((*models.Event)(nil)).Count(t.Context()))(t) }
 	for _, tool := range Must(c.open[models.Viewer].ListTools(t.Context(), nil))(t).Tools {
 		row, listed := table[tool.Name]

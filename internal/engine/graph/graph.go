@@ -1,5 +1,5 @@
 // Package graph owns what depends on what in a tree, and which tests reach a piece of code.
-// docs/selection.md gives its rules.
+// docs/reference/selection.md gives its rules.
 package graph
 
 import "assay/internal/engine/syntax"

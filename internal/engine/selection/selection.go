@@ -1,4 +1,4 @@
-// Package selection owns which tests a change can affect. docs/selection.md gives its rules.
+// Package selection owns which tests a change can affect. docs/reference/selection.md gives its rules.
 package selection
 
 import (

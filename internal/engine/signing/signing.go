@@ -1,4 +1,4 @@
-// Package signing owns Ed25519 keys and the signature on a request. docs/signing.md gives the format.
+// Package signing owns Ed25519 keys and the signature on a request. docs/reference/api.md gives the format.
 package signing
 
 import (

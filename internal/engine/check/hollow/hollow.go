@@ -1,4 +1,4 @@
-// Package hollow owns the check that finds tests which cannot fail. docs/hollow-tests.md lists its rules.
+// Package hollow owns the check that finds tests which cannot fail. docs/reference/hollow-tests.md lists its rules.
 //
 // The analysis knows no language: a dialect says which nodes play which role, and what its test
 // frameworks call things.

@@ -1,4 +1,4 @@
-// Package moves owns the check that proves a change only relocates code. docs/moves.md lists its rules.
+// Package moves owns the check that proves a change only relocates code. docs/reference/moves.md lists its rules.
 package moves
 
 import (

@@ -1,4 +1,4 @@
-// Package ratchet owns the check that listed files stay within their budgets of lines. docs/guards.md describes it.
+// Package ratchet owns the check that listed files stay within their budgets of lines. docs/reference/checks.md describes it.
 package ratchet
 
 import (

@@ -1,4 +1,4 @@
-// Package surface owns the check that no pinned name of a listed module disappears. docs/guards.md describes it.
+// Package surface owns the check that no pinned name of a listed module disappears. docs/reference/checks.md describes it.
 package surface
 
 import (

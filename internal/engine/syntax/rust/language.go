@@ -1,5 +1,5 @@
 // Package rust owns what is particular to Rust in the syntax model: its items, its tree of modules
-// and its rules for names. docs/languages/rust.md describes them.
+// and its rules for names. docs/reference/languages.md describes them.
 package rust
 
 import (
