@@ -63,9 +63,7 @@ func (r *Repo) ResetWorktree(ctx context.Context, dir, branch, commit string, re
 	}
 	remove(filepath.Join(r.dir, "worktrees"))
 	remove(filepath.Join(r.dir, "refs", "heads", branch+".lock"))
-	unhooked := r.with()
-	unhooked.options = []string{"-c", "core.hooksPath=" + os.DevNull}
-	_, err = unhooked.output(ctx, nil, "worktree", "add", "--quiet", "-B", branch, "--", dir, commit)
+	_, err = r.output(ctx, nil, "worktree", "add", "--quiet", "-B", branch, "--", dir, commit)
 	return err
 }
 

@@ -1,10 +1,16 @@
 package git
 
-import "encoding/base64"
+import (
+	"encoding/base64"
+	"fmt"
+	"os"
+	"strconv"
+)
 
 // WithLogin returns the repository ready to send "user:password" to one URL.
-// The login travels in the environment, so no process list or error message shows it.
+// The login travels in the environment, after the settings that are there already, so no process list or error message shows it.
 func (r *Repo) WithLogin(url, login string) *Repo {
-	return r.with("GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=http."+url+".extraHeader",
-		"GIT_CONFIG_VALUE_0=Authorization: Basic "+base64.StdEncoding.EncodeToString([]byte(login)))
+	next, _ := strconv.Atoi(os.Getenv("GIT_CONFIG_COUNT")) // unset means none
+	return r.with(fmt.Sprintf("GIT_CONFIG_COUNT=%d", next+1), fmt.Sprintf("GIT_CONFIG_KEY_%d=http.%s.extraHeader", next, url),
+		fmt.Sprintf("GIT_CONFIG_VALUE_%d=Authorization: Basic %s", next, base64.StdEncoding.EncodeToString([]byte(login))))
 }

@@ -14,7 +14,8 @@ func (r *Repo) MergeTree(ctx context.Context, a, b string) (tree string, conflic
 }
 
 func (r *Repo) mergeWithMarkers(ctx context.Context, a, b string) (tree string, conflicts []string, err error) {
-	out, err := r.output(ctx, nil, "merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", "--end-of-options", a, b)
+	out, err := r.withoutMachineAttributes().
+		output(ctx, nil, "merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", "--end-of-options", a, b)
 	fields := strings.FieldsFunc(string(out), func(c rune) bool { return c == 0 })
 	switch {
 	case err == nil:

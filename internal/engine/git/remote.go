@@ -17,6 +17,9 @@ var ErrBranchMoved = errors.New("the branch has moved")
 func (r *Repo) Fetch(ctx context.Context, source string) error {
 	_, err := r.output(ctx, nil, "fetch", "--quiet", "--prune", "--no-tags", "--no-write-fetch-head", "--update-shallow",
 		"--no-recurse-submodules", "--end-of-options", source, "+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*")
+	if r.awaitsSHA256(ctx, err) && r.useSHA256(ctx) == nil {
+		return r.Fetch(ctx, source)
+	}
 	return err
 }
 

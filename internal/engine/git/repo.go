@@ -58,7 +58,8 @@ func OpenBare(ctx context.Context, dir string) (*Repo, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, err
 	}
-	_, err = repo.output(ctx, nil, "init", "--quiet", "--bare", "--template=")
+	// Both formats are named, since a user's settings or a later git may default to others.
+	_, err = repo.with("GIT_DEFAULT_REF_FORMAT=files").output(ctx, nil, "init", "--quiet", "--bare", "--template=", "--object-format=sha1")
 	return repo, err
 }
 
@@ -86,14 +87,14 @@ func (r *Repo) with(env ...string) *Repo {
 }
 
 func (r *Repo) command(ctx context.Context, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, "git", slices.Concat(r.options, args)...)
+	cmd := exec.CommandContext(ctx, "git", slices.Concat(fixedSettings, r.options, args)...)
 	cmd.Dir = r.dir
 	cmd.WaitDelay = time.Second
 	cmd.Env = slices.Concat(Environ(), []string{
 		"LC_ALL=C",
 		"GIT_TERMINAL_PROMPT=0",
 		"GIT_OPTIONAL_LOCKS=0",
-		"GIT_LITERAL_PATHSPECS=1",
+		"GIT_LITERAL_PATHSPECS=1", "GIT_GLOB_PATHSPECS=0", "GIT_ICASE_PATHSPECS=0",
 		"GIT_NO_REPLACE_OBJECTS=1", // a replace ref could show other code than the id names
 		"GIT_ALLOW_PROTOCOL=file:git:http:https:ssh",
 	}, r.env)

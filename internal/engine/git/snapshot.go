@@ -46,9 +46,15 @@ func (r *Repo) BundleWorkingTree(ctx context.Context, base string, author Person
 
 // borrow lets a bare repository read another's history, and one more folder of objects.
 func (r *Repo) borrow(ctx context.Context, from *Repo, more string) error {
-	paths, err := from.line(ctx, "rev-parse", "--path-format=absolute", "--git-path", "objects", "--git-path", "shallow")
+	facts, err := from.line(ctx, "rev-parse", "--show-object-format", "--path-format=absolute", "--git-path", "objects", "--git-path", "shallow")
 	if err != nil {
 		return err
+	}
+	format, paths, _ := strings.Cut(facts, "\n")
+	if format == "sha256" {
+		if err := r.useSHA256(ctx); err != nil {
+			return err
+		}
 	}
 	objects, shallow, _ := strings.Cut(paths, "\n")
 	if boundary, err := os.ReadFile(shallow); err == nil {

@@ -93,7 +93,8 @@ func (t *Tree) Checkout(ctx context.Context, dir string) error {
 		return err
 	}
 	format, objects, _ := strings.Cut(facts, "\n")
-	clone := &Repo{dir: dir, env: []string{"GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_NOSYSTEM=1"}}
+	unconfigured := []string{"GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_COUNT=0", "GIT_CONFIG_PARAMETERS="}
+	clone := (&Repo{dir: dir, env: unconfigured}).withoutMachineAttributes()
 	if _, err := clone.output(ctx, nil, "init", "--quiet", "--template=", "--object-format="+format); err != nil {
 		return err
 	}
