@@ -5,6 +5,7 @@ import (
 	"context"
 	"log/slog"
 	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 	"time"
@@ -41,6 +42,9 @@ func New(t testing.TB, files map[string]string) *Fixture {
 	t.Helper()
 	f := &Fixture{Dir: t.TempDir(), Source: gittest.New(t), t: t}
 	f.Options = app.Options{Dir: f.Dir, Database: databasetest.URL(t)}
+	if f.Options.Database == "" {
+		databasetest.WriteSQLite(t, filepath.Join(f.Dir, "assay.db"))
+	}
 	f.App = Must(app.OpenWith(t.Context(), f.Options))(t)
 	t.Cleanup(func() { Check(t, f.Close()) })
 	f.Audits.Sandbox.Writable = []string{os.TempDir()} // commands share marker files with their test

@@ -25,11 +25,15 @@ const (
 )
 
 // browser is shared by the tests, as a server's is by its runs.
-var browser = replay.NewBrowser()
+var (
+	browser = replay.NewBrowser()
+	second  = browser.Fresh()
+)
 
 func TestMain(m *testing.M) {
 	code := m.Run()
 	browser.Close()
+	second.Close()
 	os.Exit(code)
 }
 
@@ -72,7 +76,7 @@ func inputFor(t *testing.T, head *git.Tree) *check.Input {
 
 func (f files) record(t *testing.T) []golden.Recording {
 	t.Helper()
-	recordings, err := golden.Record(t.Context(), browser, f.input(t), nil)
+	recordings, err := golden.RecordIn(t.Context(), browser, second, f.input(t), nil)
 	if err != nil {
 		t.Fatal(err)
 	}

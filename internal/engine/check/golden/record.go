@@ -14,6 +14,13 @@ import (
 // none, for all of them. It replays each twice, the second time in a fresh
 // browser, and refuses one whose two records differ. It writes no file.
 func Record(ctx context.Context, browser *replay.Browser, in *check.Input, names []string) ([]Recording, error) {
+	// Some noise is constant within one browser process.
+	fresh := browser.Fresh()
+	defer fresh.Close()
+	return recordIn(ctx, browser, fresh, in, names)
+}
+
+func recordIn(ctx context.Context, browser, fresh *replay.Browser, in *check.Input, names []string) ([]Recording, error) {
 	chosen, err := choose(in.Head, in.Policy, names)
 	if err != nil {
 		return nil, err
@@ -27,9 +34,6 @@ func Record(ctx context.Context, browser *replay.Browser, in *check.Input, names
 	}
 	defer stage.close()
 	stage.isRecording = true
-	// Some noise is constant within one browser process.
-	fresh := browser.Fresh()
-	defer fresh.Close()
 
 	recordings := each(chosen, func(e *entry) Recording {
 		recording, err := stage.recordTwice(ctx, browser, fresh, in, e)
