@@ -8,8 +8,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/alecthomas/chroma/v2"
-	"github.com/alecthomas/chroma/v2/lexers"
+	"github.com/alecthomas/chroma/v3"
+	"github.com/alecthomas/chroma/v3/lexers"
 )
 
 // Past these limits a side is shown in full, without colours.
@@ -53,14 +53,14 @@ func highlight(name, text string) []chroma.TokenType {
 	if lexer == nil {
 		return nil
 	}
-	next, err := lexer.Tokenise(&chroma.TokeniseOptions{State: "root"}, text)
+	tokens, err := lexer.Tokenise(&chroma.TokeniseOptions{State: "root"}, text)
 	if err != nil {
 		return nil
 	}
 	kinds := make([]chroma.TokenType, 0, len(text))
 	deadline := time.Now().Add(maxHighlightTime)
-	for token := next(); token != chroma.EOF && time.Now().Before(deadline); token = next() {
-		if !strings.HasPrefix(text[len(kinds):], token.Value) {
+	for token := range tokens {
+		if time.Now().After(deadline) || !strings.HasPrefix(text[len(kinds):], token.Value) {
 			break
 		}
 		for range len(token.Value) {
