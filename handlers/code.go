@@ -82,7 +82,7 @@ func (p *Pages) Files(c echo.Context) error {
 	}
 	deadline := time.Now().Add(timeAtOnce)
 	for i, reading := range readings {
-		file := views.FileDiff{Reading: reading, State: state, Collapsed: whyCollapsed(reading), Sought: i == sought}
+		file := views.FileDiff{Reading: reading, State: state, Collapsed: whyCollapsed(code, reading), Sought: i == sought}
 		if Actor(c).Can(models.Reviewer) {
 			file.Mark = &views.Mark{Page: PageOf(c), Read: read[reading.Path()]}
 		}
@@ -126,7 +126,7 @@ func readingsOf(ctx context.Context, code *change.Code, state views.CodeState) (
 	return analysis.Readings, summary, nil
 }
 
-func whyCollapsed(file symboldiff.Reading) string {
+func whyCollapsed(code *change.Code, file symboldiff.Reading) string {
 	extension := path.Ext(file.Path())
 	switch {
 	case file.Proof == symboldiff.Moved:
@@ -135,7 +135,7 @@ func whyCollapsed(file symboldiff.Reading) string {
 		return "Only reformatted"
 	case strings.Contains("/"+path.Dir(file.Path()), "/"+policy.Dir+"golden/") && (extension == ".png" || extension == ".json"):
 		return "Baseline file"
-	case file.Size() > largeFile && len(file.Folds) == 0:
+	case len(file.Folds) == 0 && file.Size(code.Base, code.Head) > largeFile:
 		return "Large file"
 	default:
 		return ""

@@ -70,7 +70,7 @@ func Text(x *index.Index, code Code) (string, error) {
 }
 
 func textOf(x *index.Index, file git.File) (source string, readable bool) {
-	if !file.IsRegular() || file.Size > git.MaxFileSize {
+	if !file.IsRegular() || x.Tree.Size(file) > git.MaxFileSize {
 		return "", false
 	}
 	if source = x.Text(file.Path); strings.Contains(source, "\x00") {

@@ -29,7 +29,7 @@ func unproved(base, head *git.Tree, readings []symboldiff.Reading) (string, erro
 		if err != nil {
 			return "", err
 		}
-		if diff.Withheld && (diff.Added+diff.Removed > 0 || reading.Size() > codediff.MaxBytes) {
+		if diff.Withheld && (diff.Added+diff.Removed > 0 || reading.Size(base, head) > codediff.MaxBytes) {
 			return "", fmt.Errorf("the diff of %s is too large to send; split the change, or have a person review it", reading.Path())
 		}
 		for _, note := range diff.Notes {

@@ -34,7 +34,7 @@ type outline map[string]body
 func versionPath(file *git.File) string { return file.ID + "/" + path.Base(file.Path) }
 
 func readOutline(x *index.Index, at string) (outline, error) {
-	if entry, _ := x.Tree.Lookup(at); entry.Size > cst.MaxBytes {
+	if entry, _ := x.Tree.Lookup(at); x.Tree.Size(entry) > cst.MaxBytes {
 		return outline{"": {lines: []string{entry.ID}}}, nil
 	}
 	content, err := x.Tree.Read(at)

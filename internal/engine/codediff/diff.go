@@ -44,8 +44,8 @@ func compareContent(base, head *git.Tree, file File, around int) (Diff, error) {
 	if file.Identical() {
 		return Diff{Notes: []string{"The content is identical."}}, nil
 	}
-	if file.Size() > MaxBytes {
-		return tooLarge(file.Size()), nil
+	if size := file.Size(base, head); size > MaxBytes {
+		return tooLarge(size), nil
 	}
 	before, err := contentOf(base, file.Before)
 	if err != nil {
@@ -59,7 +59,7 @@ func compareContent(base, head *git.Tree, file File, around int) (Diff, error) {
 	case len(before) == 0 && len(after) == 0:
 		return Diff{Notes: []string{"The file is empty."}}, nil
 	case isBinary(before) || isBinary(after):
-		return withheld("This file is binary, so no lines are shown. It was %s and is now %s.", sizeInWords(file.Before), sizeInWords(file.After)), nil
+		return withheld("This file is binary, so no lines are shown. It was %s and is now %s.", sizeInWords(base, file.Before), sizeInWords(head, file.After)), nil
 	}
 	return Texts(file.Path(), string(before), string(after), around), nil
 }
@@ -129,18 +129,18 @@ func tooLarge(size int64) Diff {
 
 func byteSize(size int64) string { return humanize.IBytes(uint64(max(size, 0))) }
 
-func sizeOf(file *git.File) int64 {
+func sizeOf(tree *git.Tree, file *git.File) int64 {
 	if file == nil {
 		return 0
 	}
-	return file.Size
+	return tree.Size(*file)
 }
 
-func sizeInWords(file *git.File) string {
+func sizeInWords(tree *git.Tree, file *git.File) string {
 	if file == nil {
 		return "absent"
 	}
-	return byteSize(file.Size)
+	return byteSize(tree.Size(*file))
 }
 
 func contentOf(tree *git.Tree, file *git.File) ([]byte, error) {

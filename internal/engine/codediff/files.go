@@ -30,7 +30,9 @@ type File struct {
 func (f File) Path() string { return cmp.Or(f.After, f.Before).Path }
 
 // Size is that of the larger side, in bytes.
-func (f File) Size() int64 { return max(sizeOf(f.Before), sizeOf(f.After)) }
+func (f File) Size(base, head *git.Tree) int64 {
+	return max(sizeOf(base, f.Before), sizeOf(head, f.After))
+}
 
 // Identical reports whether only the path or the mode changed.
 func (f File) Identical() bool { return f.Before != nil && f.After != nil && f.Before.ID == f.After.ID }
@@ -65,7 +67,7 @@ func Files(base, head *git.Tree) ([]File, error) {
 	}
 
 	renames := pairing{origin: map[*git.File]*git.File{}, taken: map[*git.File]bool{}}
-	renames.pairIdentical(deleted, added)
+	renames.pairIdentical(head, deleted, added)
 	if err := renames.pairSimilar(base, head, deleted, added); err != nil {
 		return nil, err
 	}

@@ -49,8 +49,8 @@ func CompareFolded(base, head *git.Tree, file File, folds []Fold, around int) (D
 
 // Unfold shows every line that a fold of the file stands for.
 func Unfold(base, head *git.Tree, file File, oldLines, newLines Range) (Diff, error) {
-	if file.Size() > MaxBytes {
-		return tooLarge(file.Size()), nil
+	if size := file.Size(base, head); size > MaxBytes {
+		return tooLarge(size), nil
 	}
 	before, after, err := file.Texts(base, head)
 	if err != nil {
@@ -61,8 +61,8 @@ func Unfold(base, head *git.Tree, file File, oldLines, newLines Range) (Diff, er
 
 // Unchanged shows some lines of a file whose content is the same on both sides.
 func Unchanged(head *git.Tree, file File, lines Range) (Diff, error) {
-	if file.Size() > MaxBytes {
-		return tooLarge(file.Size()), nil
+	if size := file.Size(head, head); size > MaxBytes {
+		return tooLarge(size), nil
 	}
 	content, err := contentOf(head, file.After)
 	if err != nil {

@@ -30,13 +30,13 @@ func (p pairing) pair(from, to *git.File) {
 	}
 }
 
-func (p pairing) pairIdentical(deleted, added []*git.File) {
+func (p pairing) pairIdentical(head *git.Tree, deleted, added []*git.File) {
 	byContent := map[string][]*git.File{}
 	for _, file := range deleted {
 		byContent[file.ID] = append(byContent[file.ID], file)
 	}
 	for _, file := range added {
-		if twins := byContent[file.ID]; len(twins) > 0 && file.Size > 0 {
+		if twins := byContent[file.ID]; len(twins) > 0 && head.Size(*file) > 0 {
 			p.pair(twins[0], file)
 			byContent[file.ID] = twins[1:]
 		}
@@ -46,6 +46,7 @@ func (p pairing) pairIdentical(deleted, added []*git.File) {
 // lineCounts is a file as a bag of lines.
 type lineCounts struct {
 	file   *git.File
+	size   int
 	counts map[string]int
 }
 
@@ -53,20 +54,20 @@ func (p pairing) readUnpaired(tree *git.Tree, files []*git.File) ([]lineCounts, 
 	var bags []lineCounts
 	budget := int64(maxRenameTotalBytes)
 	for _, file := range files {
-		if p.taken[file] || !file.IsRegular() || file.Size > min(budget, maxRenameFileBytes) {
+		if p.taken[file] || !file.IsRegular() || tree.Size(*file) > min(budget, maxRenameFileBytes) {
 			continue
 		}
-		budget -= file.Size
 		content, err := tree.Content(*file)
 		if err != nil {
 			return nil, err
 		}
+		budget -= int64(len(content))
 		counts := map[string]int{}
 		for line := range bytes.Lines(content) {
 			line = bytes.TrimRight(line, "\r\n") // new line endings do not make another file
 			counts[string(line)]++
 		}
-		bags = append(bags, lineCounts{file, counts})
+		bags = append(bags, lineCounts{file, len(content), counts})
 	}
 	return bags, nil
 }
@@ -118,7 +119,7 @@ func similarPairs(sources, targets []lineCounts) []match {
 			}
 		}
 		for i, shared := range sharedBytes {
-			similarity := float64(shared) / float64(max(sources[i].file.Size, target.file.Size))
+			similarity := float64(shared) / float64(max(sources[i].size, target.size))
 			if similarity >= minSimilarity {
 				matches = append(matches, match{sources[i].file, target.file, similarity})
 			}

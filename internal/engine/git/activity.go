@@ -16,7 +16,7 @@ type Activity struct {
 	Author  string
 	Subject string
 	Time    time.Time
-	// Changes have no sizes. A rename is one change, whose sides have different paths.
+	// A rename is one change, whose sides have different paths.
 	Changes []Change
 }
 
@@ -63,7 +63,8 @@ func rawSide(path, mode, id string) *File {
 
 // Blobs makes a tree that no commit has: each path holds the blob with the given id.
 func (r *Repo) Blobs(ctx context.Context, ids map[string]string) (*Tree, error) {
-	tree := &Tree{repo: r, objects: &catFile{command: r.command(ctx, "cat-file", "--batch")}}
+	objects := r.catFile(ctx)
+	tree := &Tree{repo: r, objects: objects}
 	var request strings.Builder
 	for path, id := range ids {
 		tree.files = append(tree.files, File{Path: path, Mode: Regular, ID: id})
@@ -74,11 +75,11 @@ func (r *Repo) Blobs(ctx context.Context, ids map[string]string) (*Tree, error) 
 		return nil, err
 	}
 	sizes := strings.Split(string(out), "\n")
-	for i := range tree.files {
-		if tree.files[i].Size, err = strconv.ParseInt(sizes[i], 10, 64); err != nil {
-			return nil, fmt.Errorf("git cannot read object %s: it is missing", tree.files[i].ID)
+	for i, file := range tree.files {
+		if objects.sizes[file.ID], err = strconv.ParseInt(sizes[i], 10, 64); err != nil {
+			return nil, unreadable(file.ID, errMissing)
 		}
 	}
-	slices.SortFunc(tree.files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
+	slices.SortFunc(tree.files, byPath)
 	return tree, nil
 }

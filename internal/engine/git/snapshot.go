@@ -21,6 +21,10 @@ func (r *Repo) BundleWorkingTree(ctx context.Context, base string, author Person
 		return "", nil, err
 	}
 	defer tree.Close()
+	stored, err := tree.repo.line(ctx, "write-tree")
+	if err != nil {
+		return "", nil, err
+	}
 	// A bundle is made from a ref, so the commit goes to a repository of its own that borrows the objects.
 	scratch, err := OpenBare(ctx, filepath.Join(tree.scratch, "bundle.git"))
 	if err != nil {
@@ -31,7 +35,7 @@ func (r *Repo) BundleWorkingTree(ctx context.Context, base string, author Person
 	}
 	id, err := scratch.with("GIT_AUTHOR_NAME="+author.Name, "GIT_AUTHOR_EMAIL="+author.Email,
 		"GIT_COMMITTER_NAME="+author.Name, "GIT_COMMITTER_EMAIL="+author.Email).
-		output(ctx, strings.NewReader(message), "commit-tree", "--no-gpg-sign", "-p", head, tree.ID)
+		output(ctx, strings.NewReader(message), "commit-tree", "--no-gpg-sign", "-p", head, stored)
 	if err != nil {
 		return "", nil, err
 	}

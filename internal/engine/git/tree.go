@@ -1,13 +1,16 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
+	"iter"
 	"slices"
-	"strconv"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // MaxFileSize is the largest file that a Tree reads into memory.
@@ -32,7 +35,6 @@ type File struct {
 	Path string
 	Mode Mode
 	ID   string
-	Size int64
 }
 
 // IsRegular reports whether the entry is a plain file, executable or not.
@@ -41,7 +43,7 @@ func (f File) IsRegular() bool { return f.Mode == Regular || f.Mode == Executabl
 // Tree is an immutable set of files: a commit, or a snapshot of the working tree.
 // It is safe for concurrent use, and must be closed.
 type Tree struct {
-	// ID is the tree's object id.
+	// ID is the tree's object id. Git holds no such object for a snapshot.
 	ID string
 	// Commit is empty unless the tree is a commit's.
 	Commit string
@@ -56,39 +58,52 @@ type Tree struct {
 
 // Tree opens the files of a commit id. Reads stop working when ctx ends.
 func (r *Repo) Tree(ctx context.Context, commit string) (*Tree, error) {
-	id, err := r.line(ctx, "rev-parse", "--verify", "--end-of-options", commit+"^{tree}")
-	if err != nil {
-		return nil, err
+	objects := r.catFile(ctx)
+	tree := &Tree{Commit: commit, repo: r, objects: objects}
+	var naming errgroup.Group
+	naming.Go(func() (err error) {
+		tree.ID, err = objects.treeOf(commit)
+		return err
+	})
+	listing, err := r.line(ctx, "ls-tree", "-r", "-z", "--full-tree", "--end-of-options", commit)
+	for header, path := range entriesOf(listing) {
+		tree.files = append(tree.files, File{Path: path, Mode: Mode(header[0]), ID: header[2]})
 	}
-	tree, err := r.listTree(ctx, id)
-	if err != nil {
-		return nil, err
+	if err := cmp.Or(err, naming.Wait(), settle(tree.files)); err != nil {
+		tree.Close()
+		return nil, cmp.Or(context.Cause(ctx), err)
 	}
-	tree.Commit = commit
 	return tree, nil
 }
 
-func (r *Repo) listTree(ctx context.Context, id string) (*Tree, error) {
-	out, err := r.output(ctx, nil, "ls-tree", "-r", "-z", "--long", "--full-tree", id)
-	if err != nil {
-		return nil, err
-	}
-	tree := &Tree{ID: id, repo: r, objects: &catFile{command: r.command(ctx, "cat-file", "--batch")}}
-	for entry := range strings.SplitSeq(string(out), "\x00") {
-		header, path, found := strings.Cut(entry, "\t")
-		if !found {
-			continue
+// entriesOf gives the header's words and the path of each entry that ls-tree or ls-files listed with -z.
+func entriesOf(listing string) iter.Seq2[[4]string, string] {
+	return func(yield func([4]string, string) bool) {
+		for entry := range strings.SplitSeq(listing, "\x00") {
+			header, path, found := strings.Cut(entry, "\t")
+			var words [4]string
+			for i := range words {
+				words[i], header, _ = strings.Cut(header, " ")
+			}
+			if found && !yield(words, path) {
+				return
+			}
 		}
-		if leavesRepo(path) {
-			return nil, fmt.Errorf("the path %q leaves the repository; remove it from the commit", path)
-		}
-		fields := strings.Fields(header)
-		size, _ := strconv.ParseInt(fields[3], 10, 64) // a submodule's size is "-"
-		tree.files = append(tree.files, File{Path: path, Mode: Mode(fields[0]), ID: fields[2], Size: size})
 	}
-	slices.SortFunc(tree.files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
-	return tree, nil
 }
+
+// settle sorts a tree's files, and refuses a path that leads out of it.
+func settle(files []File) error {
+	for _, file := range files {
+		if leavesRepo(file.Path) {
+			return fmt.Errorf("the path %q leaves the repository; remove it from the commit", file.Path)
+		}
+	}
+	slices.SortFunc(files, byPath)
+	return nil
+}
+
+func byPath(a, b File) int { return strings.Compare(a.Path, b.Path) }
 
 func leavesRepo(path string) bool {
 	for part := range strings.SplitSeq(path, "/") {
@@ -137,12 +152,26 @@ func (t *Tree) Read(path string) ([]byte, error) {
 	return t.Content(file)
 }
 
+// Size gives an entry's length in bytes. It asks git, so it is not for a walk over the whole tree.
+// It is 0 for a submodule, and for an entry that cannot be read, of which Content says why.
+func (t *Tree) Size(file File) int64 {
+	if file.Mode == Submodule {
+		return 0
+	}
+	size, _ := t.objects.size(file.ID)
+	return size
+}
+
 // Content gives what git stores for an entry: a file's bytes, a link's target or a submodule's commit id.
 func (t *Tree) Content(file File) ([]byte, error) {
-	switch {
-	case file.Mode == Submodule:
+	if file.Mode == Submodule {
 		return []byte(file.ID + "\n"), nil
-	case file.Size > MaxFileSize:
+	}
+	size, err := t.objects.size(file.ID)
+	if err != nil {
+		return nil, err
+	}
+	if size > MaxFileSize {
 		return nil, fmt.Errorf("%s: %w: the limit is %d MiB", file.Path, ErrTooLarge, MaxFileSize>>20)
 	}
 	return t.objects.read(file.ID)

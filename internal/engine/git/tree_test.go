@@ -40,8 +40,32 @@ func TestTreeGivesBackEveryByteAndName(t *testing.T) {
 	if inMemory := git.MemoryTree(files); !slices.Equal(inMemory.Files(), tree.Files()) {
 		t.Errorf("a tree in memory lists %v, git %v", inMemory.Files(), tree.Files())
 	}
+	for _, file := range tree.Files() {
+		if got := tree.Size(file); got != int64(len(files[file.Path])) {
+			t.Errorf("%q has the size %d", file.Path, got)
+		}
+	}
+	if want := source.Git("rev-parse", "main^{tree}"); tree.ID != want {
+		t.Errorf("the tree's id is %s, want %s", tree.ID, want)
+	}
 	if _, err := tree.Read("missing"); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("got %v for a missing file", err)
+	}
+}
+
+func TestALostObjectIsAnErrorAndSparesTheOthers(t *testing.T) {
+	t.Parallel()
+	source := gittest.New(t)
+	source.Commit("files", map[string]string{"lost": "lost", "kept": "kept"})
+	id := source.Git("rev-parse", "main:lost")
+	if err := os.Remove(filepath.Join(source.Dir, ".git", "objects", id[:2], id[2:])); err != nil {
+		t.Fatal(err)
+	}
+	tree := source.Tree("main")
+	_, err := tree.Read("lost")
+	wantError(t, err, "it is missing")
+	if got := string(ok(tree.Read("kept"))); got != "kept" {
+		t.Errorf("read %q after the error", got)
 	}
 }
 

@@ -3,6 +3,7 @@ package git
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -35,35 +36,39 @@ func (r *Repo) snapshot(ctx context.Context, scratch string) (*Tree, error) {
 	staged := r.with("GIT_INDEX_FILE="+scratchIndex, "GIT_OBJECT_DIRECTORY="+scratch,
 		"GIT_ALTERNATE_OBJECT_DIRECTORIES="+strconv.Quote(objects))
 	staged.options = []string{"-c", "core.splitIndex=false"} // a split index keeps a part in the repository
-	if err := staged.assumeNothingUnchanged(ctx); err != nil {
-		return nil, err
-	}
-	if _, err := staged.output(ctx, nil, "add", "--all"); err != nil {
-		return nil, err
-	}
-	id, err := staged.line(ctx, "write-tree")
-	if err != nil {
-		return nil, err
-	}
-	return staged.listTree(ctx, id)
-}
-
-// assumeNothingUnchanged clears the index's marks by which git overlooks an edit.
-func (r *Repo) assumeNothingUnchanged(ctx context.Context) error {
-	listing, err := r.line(ctx, "ls-files", "-v", "-z")
-	if err != nil {
-		return err
-	}
-	var marked strings.Builder
-	for entry := range strings.SplitAfterSeq(listing, "\x00") {
-		if path, found := strings.CutPrefix(entry, "h "); found {
-			marked.WriteString(path)
+	files, overlooked, err := staged.stageAll(ctx)
+	if err == nil && len(overlooked) > 0 {
+		marked := strings.NewReader(strings.Join(overlooked, "\x00"))
+		if _, err = staged.output(ctx, marked, "update-index", "--no-assume-unchanged", "-z", "--stdin"); err == nil {
+			files, _, err = staged.stageAll(ctx)
 		}
 	}
-	if marked.Len() > 0 {
-		_, err = r.output(ctx, strings.NewReader(marked.String()), "update-index", "--no-assume-unchanged", "-z", "--stdin")
+	if err != nil {
+		return nil, err
 	}
-	return err
+	return &Tree{ID: treeID(files), repo: staged, files: files, objects: staged.catFile(ctx)}, nil
+}
+
+// stageAll adds every file to the index, and lists that. It also names the files whose edits git was told to overlook.
+func (r *Repo) stageAll(ctx context.Context) (files []File, overlooked []string, err error) {
+	if _, err := r.output(ctx, nil, "add", "--all"); err != nil {
+		return nil, nil, err
+	}
+	listing, err := r.line(ctx, "ls-files", "-v", "--stage", "-z")
+	if err != nil {
+		return nil, nil, err
+	}
+	for header, path := range entriesOf(listing) {
+		mark, mode, id, stage := header[0], header[1], header[2], header[3]
+		if stage != "0" {
+			return nil, nil, fmt.Errorf("%s has a merge conflict; resolve it first", path)
+		}
+		if mark == "h" {
+			overlooked = append(overlooked, path)
+		}
+		files = append(files, File{Path: path, Mode: Mode(mode), ID: id})
+	}
+	return files, overlooked, settle(files)
 }
 
 // copyIndex keeps the modification time: git relies on it to notice a file edited just after it was staged.

@@ -1,10 +1,12 @@
 package git_test
 
 import (
+	"errors"
 	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"assay/internal/engine/git/gittest"
@@ -69,6 +71,30 @@ func TestSnapshotSeesAnEditThatGitWasToldToOverlook(t *testing.T) {
 	source.Write(map[string]string{"rules.py": "edited"})
 	if got := snapshot(t, source)["rules.py"]; got != "edited" {
 		t.Errorf("the snapshot holds %q", got)
+	}
+}
+
+func TestSnapshotHasTheIDThatGitGivesItsFiles(t *testing.T) {
+	t.Parallel()
+	for _, format := range []string{"sha1", "sha256"} {
+		source := gittest.New(t)
+		if err := os.RemoveAll(filepath.Join(source.Dir, ".git")); err != nil {
+			t.Fatal(err)
+		}
+		source.Git("init", "--object-format="+format)
+		// The names sort just before and after a slash.
+		source.Write(map[string]string{"a-b": "", "a.b/c": "1", "a/b/c": "2", "a/b.c": "3", "a/b0": "4", "a0": "5", "tab\t ü": "6"})
+		if err := errors.Join(os.Symlink("a0", filepath.Join(source.Dir, "link")), os.Chmod(filepath.Join(source.Dir, "a0"), 0o700)); err != nil { //nolint:gosec // an executable
+			t.Fatal(err)
+		}
+		source.Git("init", "--object-format="+format, "a/b-")
+		source.Git("-C", "a/b-", "commit", "--allow-empty", "--message=a submodule")
+		tree := ok(source.Open().WorkingTree(t.Context()))
+		t.Cleanup(tree.Close)
+
+		if committed := source.Tree(source.Commit("all", nil)); tree.ID != committed.ID || !slices.Equal(tree.Files(), committed.Files()) {
+			t.Errorf("the snapshot is %s with %v, the commit %s with %v", tree.ID, tree.Files(), committed.ID, committed.Files())
+		}
 	}
 }
 

@@ -38,23 +38,27 @@ func (x *Index) Status() Status {
 
 func keyOf(file git.File) resolve.Key { return resolve.KeyOf(languages.For(file.Path), file) }
 
+type coldFile struct {
+	git.File
+	size int64
+}
+
 // survey also lists the cold files.
-func (x *Index) survey() (status Status, cold []git.File) {
+func (x *Index) survey() (status Status, cold []coldFile) {
 	stored := x.cache.entries
 	if stored != nil {
 		stored.packs().Refresh()
 	}
 	for _, file := range x.Tree.Files() {
-		// A file past the limit is refused unread, so it needs no entry.
-		if !file.IsRegular() || languages.For(file.Path) == nil || file.Size > cst.MaxBytes {
+		if !file.IsRegular() || languages.For(file.Path) == nil {
 			continue
 		}
 		if h, found := x.cache.head(file); found {
 			status.FilesWarm++
 			status.Symbols += int(h.Symbols)
 			status.TestFunctions += int(h.Tests)
-		} else {
-			cold = append(cold, file)
+		} else if size := x.Tree.Size(file); size <= cst.MaxBytes { // a larger one is refused unread, so it needs no entry
+			cold = append(cold, coldFile{file, size})
 		}
 	}
 	var state pack.State
@@ -107,13 +111,13 @@ func (x *Index) Warm() (Status, error) {
 }
 
 // parseAll parses on all cores while it reads ahead. It calls kept, one call at a time, for each file that is now warm.
-func (x *Index) parseAll(files []git.File, kept func(head)) error {
+func (x *Index) parseAll(files []coldFile, kept func(head)) error {
 	// Large files go first, so that no core is left alone with one at the end. Copies stand together.
-	slices.SortFunc(files, func(a, b git.File) int {
+	slices.SortFunc(files, func(a, b coldFile) int {
 		if a.ID == b.ID {
-			return cmp.Compare(keyOf(a).Grammar, keyOf(b).Grammar)
+			return cmp.Compare(keyOf(a.File).Grammar, keyOf(b.File).Grammar)
 		}
-		return cmp.Or(cmp.Compare(b.Size, a.Size), cmp.Compare(a.ID, b.ID))
+		return cmp.Or(cmp.Compare(b.size, a.size), cmp.Compare(a.ID, b.ID))
 	})
 	var (
 		workers sync.WaitGroup
@@ -132,8 +136,8 @@ func (x *Index) parseAll(files []git.File, kept func(head)) error {
 	}
 	x.cache.progress(0, len(files))
 	for rest := files; len(rest) > 0; {
-		file, copies := rest[0], 1
-		for copies < len(rest) && keyOf(rest[copies]) == keyOf(file) {
+		file, copies := rest[0].File, 1
+		for copies < len(rest) && keyOf(rest[copies].File) == keyOf(file) {
 			copies++
 		}
 		rest = rest[copies:]

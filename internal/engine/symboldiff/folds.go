@@ -103,7 +103,7 @@ func (f folding) proof(file codediff.File, folds []codediff.Fold) Change {
 // parsed reports whether each side that the file has was read as code, and can be shown.
 func (f folding) parsed(file codediff.File) bool {
 	return (file.Before == nil || f.before[file.Before.Path] != nil) && (file.After == nil || f.after[file.After.Path] != nil) &&
-		file.Size() <= codediff.MaxBytes
+		file.Size(f.base, f.head) <= codediff.MaxBytes
 }
 
 func pathOf(file *git.File) string {

@@ -60,7 +60,7 @@ func addChangedLines(shown *models.RevisionCoverage, measured coverage.Files, ba
 		if file.After == nil || file.Identical() {
 			continue
 		}
-		if lines == nil || file.Size() > codediff.MaxBytes {
+		if lines == nil || file.Size(base, head) > codediff.MaxBytes {
 			shown.Unmeasured = append(shown.Unmeasured, file.Path())
 			continue
 		}

@@ -69,7 +69,7 @@ func (s *side) open(path string, always bool) *source {
 		return nil
 	}
 	text := sync.OnceValue(func() []byte {
-		if file.Size > cst.MaxBytes {
+		if s.tree.Size(file) > cst.MaxBytes {
 			return nil
 		}
 		return s.program(language).Text(path)
@@ -78,7 +78,7 @@ func (s *side) open(path string, always bool) *source {
 	switch {
 	case !always && !opened.searched:
 		return nil
-	case file.Size > cst.MaxBytes:
+	case s.tree.Size(file) > cst.MaxBytes:
 		opened.refusal = cst.ErrTooLarge
 	default:
 		opened.read(text())

@@ -45,10 +45,9 @@ type Cache struct {
 	// Store may be nil.
 	Store Store
 
-	parses atomic.Int64
-	mutex  sync.Mutex
-	slots  map[Key]*slot
-	held   int64
+	parses, held atomic.Int64
+	mutex        sync.Mutex
+	slots        map[Key]*slot
 }
 
 type slot struct {
@@ -63,43 +62,56 @@ func (c *Cache) Parses() int { return int(c.parses.Load()) }
 func (c *Cache) Forget() {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	c.slots, c.held = nil, 0
+	c.slots = nil
 }
 
-func (c *Cache) slot(key Key, size int64) *slot {
+func (c *Cache) slot(key Key) *slot {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	if c.slots[key] == nil {
-		const overhead = 512
-		if c.slots == nil || c.Store != nil && c.held > heldSource {
-			c.slots, c.held = map[Key]*slot{}, 0
+		if c.slots == nil || c.Store != nil && c.held.Load() > heldSource {
+			c.slots = map[Key]*slot{}
+			c.held.Store(0)
 		}
-		c.slots[key], c.held = &slot{}, c.held+size+overhead
+		const overhead = 512
+		c.slots[key] = &slot{}
+		c.held.Add(overhead)
 	}
 	return c.slots[key]
 }
 
-// get parses a file unless its entry is known. The error is read's, and is never kept.
-func (c *Cache) get(language *syntax.Language, file git.File, read func(string) ([]byte, error)) (Entry, error) {
-	key := KeyOf(language, file)
-	slot := c.slot(key, file.Size)
+// get calls parse unless the entry is known. A file that parse cannot read is empty, and that is never kept.
+func (c *Cache) get(key Key, parse func() (Entry, error)) Entry {
+	slot := c.slot(key)
 	slot.mutex.Lock()
 	defer slot.mutex.Unlock()
-	if slot.entry.File == nil && c.Store != nil {
-		slot.entry, _ = c.Store.Get(key)
-	}
 	if slot.entry.File != nil {
-		return slot.entry, nil
+		return slot.entry
 	}
-	source, err := read(file.Path)
-	if err != nil {
-		return Entry{File: &syntax.File{}}, err
+	var entry Entry
+	if c.Store != nil {
+		entry, _ = c.Store.Get(key)
 	}
-	entry := c.Parse(language, file, source)
+	if entry.File == nil {
+		var err error
+		if entry, err = parse(); err != nil {
+			return Entry{File: &syntax.File{}}
+		}
+	}
 	if entry.Lasting() || c.Store == nil {
 		slot.entry = entry
+		c.held.Add(sourceSize(entry.File))
 	}
-	return entry, nil
+	return entry
+}
+
+// sourceSize is how far a file's units reach.
+func sourceSize(file *syntax.File) int64 {
+	end := 0
+	for i := range file.Units {
+		end = max(end, file.Units[i].End)
+	}
+	return int64(end)
 }
 
 // Parse reads a file's source and hands the entry to the Store. It keeps nothing in memory.

@@ -150,10 +150,16 @@ func (p *Program) parse(path string) *Entry {
 	if !ok || !file.IsRegular() {
 		return &Entry{File: &syntax.File{}}
 	}
-	if file.Size > cst.MaxBytes {
-		return &Entry{File: &syntax.File{}, Refusal: cst.ErrTooLarge}
-	}
-	entry, _ := p.cache.get(p.Language, file, p.read)
+	entry := p.cache.get(KeyOf(p.Language, file), func() (Entry, error) {
+		if p.tree.Size(file) > cst.MaxBytes {
+			return Entry{File: &syntax.File{}, Refusal: cst.ErrTooLarge}, nil
+		}
+		source, err := p.read(path)
+		if err != nil {
+			return Entry{}, err
+		}
+		return p.cache.Parse(p.Language, file, source), nil
+	})
 	return &entry
 }
 
