@@ -26,6 +26,9 @@ type Rules struct {
 	Directive func(comment string) bool
 	// Doubts returns the offsets of errors that the tree-sitter grammar lets through. It may be nil.
 	Doubts func(*Tree) []int
+	// Respell may rewrite a file that did not parse, at the same length, so that the grammar reads syntax which it lacks.
+	// Only the parser sees the result. Respell may be nil, or return nil.
+	Respell func(source []byte) []byte
 }
 
 // Grammar is a tree-sitter language with its rules. It is safe for concurrent use.

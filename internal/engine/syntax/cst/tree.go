@@ -43,6 +43,11 @@ func (g *Grammar) Parse(source []byte) (*Tree, error) {
 		source = append(slices.Clip(source), '\n')
 	}
 	nodes, hasError, err := parseFlat(g.language, source, regionSize)
+	if err == nil && hasError && g.rules.Respell != nil {
+		if respelt := g.rules.Respell(source); respelt != nil {
+			nodes, hasError, err = parseFlat(g.language, respelt, regionSize)
+		}
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -27,6 +27,7 @@ func Language() *syntax.Language {
 			TrailingCommas: []string{"argument_list", "parameter_list", "literal_value", "type_arguments", "type_parameter_list"},
 			Directive:      directive.MatchString,
 			Doubts:         doubts,
+			Respell:        respell,
 		}),
 		Read:                 read,
 		Runtime:              runtime,
