@@ -14,10 +14,11 @@ var managers = map[string]string{
 	"VOLTA_HOME": ".volta", "MISE_DATA_DIR": ".local/share/mise",
 }
 
-// ToolchainVariables lead version managers to their toolchains from a command whose home is empty.
+// ToolchainVariables lead version managers to their toolchains from a command whose home is empty,
+// and package managers to the certificates that this process trusts.
 func ToolchainVariables() map[string]string {
 	home, _ := os.UserHomeDir() // with no home, only the variables count
-	found := map[string]string{}
+	found := trustedCertificates()
 	for variable, usual := range managers {
 		folder := os.Getenv(variable)
 		if folder == "" {
