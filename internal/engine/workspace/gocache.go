@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"assay/internal/engine/git"
@@ -14,6 +15,9 @@ import (
 
 // goFolder, in a command's home, holds Go's modules and its build cache. Go checks both by content, but for test results.
 const goFolder = "go"
+
+// goPrefix starts each goKey.
+const goPrefix = "go-"
 
 // goKey names a tree's Go dependencies, or is empty when it has no module.
 func goKey(tree *git.Tree) string {
@@ -27,7 +31,7 @@ func goKey(tree *git.Tree) string {
 	if !found {
 		return ""
 	}
-	return fmt.Sprintf("go-%x", hash.Sum(nil))
+	return fmt.Sprintf("%s%x", goPrefix, hash.Sum(nil))
 }
 
 // warmGo gives an empty home what Go fetched and compiled in an earlier run, or has Close keep this run's.
@@ -36,10 +40,11 @@ func (p *Pool) warmGo(ctx context.Context, tree *git.Tree, home string) {
 	if p.Inherit || key == "" {
 		return
 	}
-	if p.Cache.restore(ctx, key, folder) {
-		if expireGoTests(home) != nil {
-			Remove(folder)
-		}
+	exact := p.Cache.restore(ctx, key, folder)
+	if (exact || p.Cache.restoreGoBuilds(ctx, folder)) && expireGoTests(home) != nil {
+		Remove(folder)
+	}
+	if exact {
 		return
 	}
 	p.atClose = append(p.atClose, func() {
@@ -47,6 +52,19 @@ func (p *Pool) warmGo(ctx context.Context, tree *git.Tree, home string) {
 			p.Cache.save(ctx, key, folder)
 		}
 	})
+}
+
+// restoreGoBuilds takes what was last compiled with other dependencies, most of which still fits.
+// The modules stay behind, or each entry would hold those of all before it.
+func (c Cache) restoreGoBuilds(ctx context.Context, folder string) bool {
+	entries, _ := os.ReadDir(c.Dir) // no folder is a miss
+	newest, savedAt := "", time.Time{}
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && strings.HasPrefix(entry.Name(), goPrefix) && info.ModTime().After(savedAt) {
+			newest, savedAt = entry.Name(), info.ModTime()
+		}
+	}
+	return newest != "" && os.Mkdir(folder, 0o700) == nil && c.restore(ctx, filepath.Join(newest, "cache"), filepath.Join(folder, "cache"))
 }
 
 // expireGoTests does what `go clean -testcache` does. Go does not see what a test's own subprocesses read,

@@ -25,3 +25,16 @@ func TestGoTestResultsOfAnEarlierRunAreExpired(t *testing.T) {
 		t.Errorf("results count from %q, and the cache was filled at %d", written, filled)
 	}
 }
+
+func TestOtherDependenciesStillGetWhatGoCompiled(t *testing.T) {
+	t.Parallel()
+	cache := workspace.Cache{Dir: t.TempDir(), Fill: true}
+	first := &workspace.Pool{Cache: cache}
+	output(t, first, git.MemoryTree(map[string]string{"go.mod": "module shop"}), `mkdir -p "$GOCACHE/compiled" "$HOME/go/pkg"`)
+	first.Close()
+
+	bumped := git.MemoryTree(map[string]string{"go.mod": "module shop", "go.sum": "other"})
+	if got := output(t, &workspace.Pool{Cache: cache}, bumped, `cd "$HOME/go" && echo * cache/*`); got != "cache cache/compiled cache/testexpire.txt" {
+		t.Errorf("Go's folder holds %q", got)
+	}
+}
