@@ -55,10 +55,21 @@ func (s *session) command(program string, args ...string) process.Command {
 	for _, dir := range folders(s.dir, ".") {
 		search = append(search, s.abs(dir, "node_modules/.bin"), s.abs(dir, ".venv/bin"))
 	}
+	start := strings.TrimSpace(cmp.Or(s.config.Command, program))
 	return process.Command{
-		Line: strings.TrimSpace(cmp.Or(s.config.Command, program)) + ` "$@"`, Args: args, Dir: s.dir, StopOnError: true,
+		Line: start + ` "$@"`, Label: start + " " + s.brief(args), Args: args, Dir: s.dir, StopOnError: true,
 		Env: map[string]string{"PATH": pathList(append(search, s.shell.Env["PATH"])...), "PWD": s.abs(s.dir)},
 	}
+}
+
+// brief is the start of a runner's arguments, for the log.
+func (s *session) brief(args []string) string {
+	const most = 160
+	line := []rune(strings.NewReplacer(s.abs()+"/", "", s.scratch, "…").Replace(strings.Join(args, " ")))
+	if len(line) > most {
+		return string(line[:most]) + "…"
+	}
+	return string(line)
 }
 
 func pathList(dirs ...string) string { return joinFilled(string(os.PathListSeparator), dirs) }
