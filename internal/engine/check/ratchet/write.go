@@ -11,6 +11,7 @@ import (
 
 	"assay/internal/engine/git"
 	"assay/internal/engine/policy"
+	"assay/internal/engine/repomap"
 	"assay/internal/engine/syntax/languages"
 )
 
@@ -23,7 +24,7 @@ type Edit struct {
 }
 
 // Write gives the budgets file with each budget lowered to its file's length, and so many of the largest unlisted
-// source files added. It never raises one, and keeps comments and reasons.
+// source files added. It never raises one, and keeps comments and reasons. It adds no tests, which ought to grow.
 func Write(tree *git.Tree, add int) (content []byte, edits []Edit, err error) {
 	budgets, err := readBudgets(tree)
 	if err != nil {
@@ -75,7 +76,7 @@ func tighten(tree *git.Tree, text string, budgets map[string]budget) (string, []
 func largest(tree *git.Tree, listed map[string]budget, count int) ([]Edit, error) {
 	var files []Edit
 	for _, file := range tree.Files() {
-		if _, known := listed[file.Path]; known || count == 0 || !file.IsRegular() || languages.For(file.Path) == nil {
+		if _, known := listed[file.Path]; known || count == 0 || !file.IsRegular() || languages.For(file.Path) == nil || repomap.IsTestPath(file.Path) {
 			continue
 		}
 		if generated, err := languages.Generated(tree, file.Path); err != nil {
