@@ -17,14 +17,16 @@ var (
 	// runnerConfig matches the source files that a runner reads unasked.
 	runnerConfig = regexp.MustCompile(`^((jest|vitest|vite|babel|playwright|ava)\.(config|workspace)(\.\w+)?|\.(babel|mocha)rc|setupTests)\.\w+$`)
 	pathInText   = regexp.MustCompile(`[\w.<>/-]*(/[\w.-]+|\.[cm]?[jt]sx?\b)`)
-	testModules  = syntax.NewWords(`node:test vitest @jest/globals ava tape tap`)
+	// benchmarkObject matches a declaration whose value a benchmarking library constructs.
+	benchmarkObject = regexp.MustCompile(`^[^=]*=\s*new\s+Bench`)
+	testModules     = syntax.NewWords(`node:test vitest @jest/globals ava tape tap`)
 )
 
 func isSource(file string) bool { return slices.Contains(extensions, path.Ext(file)) }
 
 // Collect takes a test file as one test, since a runner loads it as a whole.
 func (l *layout) Collect(p *resolve.Program, file string) []resolve.Case {
-	if skippedFolder.MatchString(file) || !isTestFile(file, p.File(file)) {
+	if skippedFolder.MatchString(file) || !l.isTestFile(file, p.File(file)) {
 		return nil
 	}
 	wholes := []string{file}
@@ -37,21 +39,35 @@ func (l *layout) Collect(p *resolve.Program, file string) []resolve.Case {
 	return []resolve.Case{{Wholes: wholes}}
 }
 
-func isTestFile(name string, file *syntax.File) bool {
+func (l *layout) isTestFile(name string, file *syntax.File) bool {
 	if surelyTest.MatchString(name) {
 		return true
 	}
 	declares := slices.ContainsFunc(file.Units, func(unit syntax.Unit) bool {
-		return unit.Test || (unit.Kind == syntax.Statement && slices.ContainsFunc(unit.Reads, func(ref syntax.Ref) bool {
+		if unit.Test {
+			return !l.constructs(name, file, syntax.FirstPart(unit.Signature))
+		}
+		return unit.Kind == syntax.Statement && slices.ContainsFunc(unit.Reads, func(ref syntax.Ref) bool {
 			first := syntax.FirstPart(ref.Name)
-			return suites[first] || cases[first] || first == "assert"
-		}))
+			return first == "assert" || (suites[first] || cases[first]) && !l.constructs(name, file, first)
+		})
 	})
 	hasRunner := slices.ContainsFunc(file.Imports, func(imported syntax.Import) bool { return testModules[imported.Module] })
 	if maybeTest.MatchString(name) {
 		return declares || file.ErrorLine > 0 || (hasRunner && len(file.Exports) < 2 && slices.ContainsFunc(file.Units, func(u syntax.Unit) bool { return u.Effect == syntax.Acts }))
 	}
 	return hasRunner && slices.ContainsFunc(file.Units, func(unit syntax.Unit) bool { return unit.Test })
+}
+
+// constructs reports whether a variable only has a runner's name, as in `let bench = new Bench()`.
+func (l *layout) constructs(name string, file *syntax.File, variable string) bool {
+	return slices.ContainsFunc(file.Units, func(unit syntax.Unit) bool {
+		if unit.Kind != syntax.Variable || unit.Name != variable {
+			return false
+		}
+		text := l.source.Text(name)
+		return unit.End <= len(text) && benchmarkObject.Match(text[unit.Start:unit.End])
+	})
 }
 
 // setUpFiles lists, by folder, what runs for every test below it: configuration, the files that it names, and manual mocks.
