@@ -30,6 +30,8 @@ type Facts struct {
 	Held bool
 	// Run is the run that counts for that revision, if there is one.
 	Run *Run
+	// Proposed is the run under the change's own policy, unless it stands in for Run.
+	Proposed *Run
 	// Verdicts are those of all revisions, oldest first.
 	Verdicts []Verdict
 	// HasFindings is set once a reviewer has raised one. BlockingFindings label those that block and are not settled.
@@ -109,7 +111,9 @@ func Evaluate(facts Facts) Gate {
 		requirements = append(requirements, findings(facts))
 	}
 	if len(facts.Protected) > 0 {
-		requirements = append(requirements, maintainer(facts, weights))
+		protected := maintainer(facts, weights)
+		protected.Reason += proposedPolicy(facts.Proposed)
+		requirements = append(requirements, protected)
 	}
 	override := applyOverride(facts, requirements)
 	return Gate{

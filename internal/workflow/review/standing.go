@@ -110,6 +110,9 @@ func (s *Standing) evaluate() {
 	}
 	facts.HasFindings, facts.BlockingFindings = len(s.Findings) > 0, s.blockingFindings()
 	facts.Touched, facts.Held = s.driftFacts(), change.Revision.Held
+	if change.State == models.ChangeOpen && s.Acceptance == nil {
+		facts.Proposed = factsOfRun(s.Proposed)
+	}
 	if change.State == models.ChangeClosed {
 		facts.Problem = "The change is closed."
 	}
@@ -137,14 +140,19 @@ func (s *Standing) evaluate() {
 }
 
 func (s *Standing) runFacts() *gate.Run {
-	if s.Run == nil {
-		return nil
-	}
-	run := &gate.Run{Done: s.Run.State == models.RunDone, Complete: s.Run.Status != models.Cancelled, PolicyHash: s.Run.PolicyHash}
+	run := factsOfRun(s.Run)
 	if s.Acceptance != nil {
 		run.PolicyHash = s.Acceptance.ReplacedHash
 	}
-	for _, result := range s.Run.Results {
+	return run
+}
+
+func factsOfRun(of *models.Run) *gate.Run {
+	if of == nil {
+		return nil
+	}
+	run := &gate.Run{Done: of.State == models.RunDone, Complete: of.Status != models.Cancelled, PolicyHash: of.PolicyHash}
+	for _, result := range of.Results {
 		run.Results = append(run.Results, result.Result)
 	}
 	return run
