@@ -7,6 +7,7 @@ import (
 	"github.com/uptrace/bun"
 
 	"assay/internal/engine/check"
+	"assay/internal/engine/check/moves"
 	"assay/models"
 )
 
@@ -44,8 +45,10 @@ func countRuns(ctx context.Context, db bun.IDB, ids *bun.SelectQuery, into talli
 		Status   check.Status
 		Duration time.Duration
 	}
+	// An edit that never claimed to be a move has not failed at being one.
 	err = db.NewSelect().Table("check_results").Column("run_id", "name", "status", "duration").
-		Where("run_id IN (?) AND status != 'skipped'", ids).Scan(ctx, &results)
+		Where("run_id IN (?) AND status != 'skipped'", ids).
+		Where("NOT (name = ? AND role = ? AND status != 'error')", moves.Check.Name, check.Informs).Scan(ctx, &results)
 	if err != nil {
 		return err
 	}

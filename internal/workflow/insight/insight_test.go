@@ -93,6 +93,7 @@ func TestTrendsTellWhatHappened(t *testing.T) {
 	}
 	want("the first day's runs", got.Checks.Series[0].Runs, models.Outcomes{Pass: 1, Fail: 1})
 	want("the ratchet's pass rate", got.Checks.Total.Checks["ratchet"].PassRate(), 80.0)
+	want("edits that claim no move", got.Checks.Total.Checks["moves"], models.Outcomes{})
 	want("a check that is not set up", got.Checks.Total.Checks["golden"], models.Outcomes{})
 	want("the first day's reviews", got.Reviews.Series[0], models.ReviewTally{
 		FirstVerdict: models.Mean{Count: 1, Sum: 3600},
