@@ -1,5 +1,5 @@
 // Package syntax owns the language-neutral model of source code: a File of Units and Imports,
-// and the Language seam that fills it. docs/development.md describes both.
+// and the Language seam that fills it. docs/architecture.md describes both.
 package syntax
 
 import (
