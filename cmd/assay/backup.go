@@ -18,6 +18,7 @@ func backupCommand() *cobra.Command {
 		Example: "  assay backup /backups/assay.tar.zst --data /var/lib/assay",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			showStep(cmd, "Writing the backup")
 			written, moved, err := app.Backup(cmd.Context(), data.options(), args[0])
 			if err != nil {
 				return err
@@ -37,6 +38,7 @@ func restoreCommand() *cobra.Command {
 		Example: "  assay restore /backups/assay.tar.zst --data /var/lib/assay",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			showStep(cmd, "Restoring the backup")
 			moved, err := app.Restore(cmd.Context(), data.options(), args[0])
 			if err != nil {
 				return err

@@ -11,6 +11,7 @@ import (
 	"assay/handlers/api"
 	"assay/internal/engine/gate"
 	"assay/internal/engine/git"
+	"assay/internal/engine/report"
 	"assay/models"
 )
 
@@ -59,7 +60,7 @@ func changeListCommand() *cobra.Command {
 			})
 		}),
 	}
-	cmd.Flags().StringVar(&state, "state", "open", "open, merged, closed or all")
+	cmd.Flags().StringVar(&state, "state", "open", "only those in this `STATE`: open, merged, closed or all")
 	return cmd
 }
 
@@ -100,7 +101,9 @@ func (c *client) writeChange(w io.Writer, change *api.ChangeDetail) {
 	fmt.Fprintf(w, "#%d %s (%s)\n%s%s\n", change.Number, change.Title, change.State, c.url, changePath(change))
 	fmt.Fprintf(w, "%s into %s, at %s (revision id %d)\n", change.Branch, change.Target, git.Short(change.Head), change.Revision)
 	for _, requirement := range change.Gate.Requirements {
-		fmt.Fprintf(w, "  %-7s %s: %s\n", requirement.State, requirement.Name, requirement.Reason)
+		fmt.Fprint(w, "  ")
+		report.WriteStatus(w, requirement.State, 7)
+		fmt.Fprintf(w, " %s: %s\n", requirement.Name, requirement.Reason)
 	}
 	for _, verdict := range change.Verdicts {
 		reviewer := verdict.Reviewer

@@ -43,7 +43,7 @@ func changeMergeCommand() *cobra.Command {
 		}),
 	}
 	cmd.Flags().Int64Var(&in.Revision, "revision", 0, "merge only if this `ID` is still the newest revision")
-	cmd.Flags().StringVar((*string)(&in.Method), "method", "merge", "merge or squash")
+	cmd.Flags().StringVar((*string)(&in.Method), "method", "merge", "the `METHOD`: merge or squash")
 	return cmd
 }
 

@@ -27,7 +27,6 @@ func checkCommand() *cobra.Command {
 		Long:  checkHelp(checks),
 		Example: `  assay check --base main
   assay check moves --base origin/main --head HEAD --json`,
-		ValidArgs: checks.Names(),
 		RunE: func(cmd *cobra.Command, names []string) error {
 			defer browser.Close()
 			if !slices.Contains([]string{"text", "json", "sarif"}, format) {
@@ -37,7 +36,10 @@ func checkCommand() *cobra.Command {
 				if len(in.Head.Files()) == 0 && in.Base == nil {
 					return errors.New("the repository is empty, so there is nothing to check; add some files first")
 				}
-				results, err := checks.Run(cmd.Context(), in, suite.Options{Names: names})
+				results, err := checks.Run(cmd.Context(), in, suite.Options{Names: names, Started: func(name string) error {
+					showStep(cmd, "Checking "+name)
+					return nil
+				}})
 				if err != nil {
 					return err
 				}
@@ -51,7 +53,7 @@ func checkCommand() *cobra.Command {
 	}
 	ends.addFlags(cmd)
 	ends.addAgainstFlag(cmd)
-	cmd.Flags().StringVar(&format, "format", "text", "print text, json or sarif")
+	cmd.Flags().StringVar(&format, "format", "text", "the `FORMAT`: text, json or sarif")
 	return cmd
 }
 
@@ -69,7 +71,7 @@ func checkHelp(checks suite.Suite) string {
 	var help strings.Builder
 	help.WriteString("Run the checks on this checkout, as the server would.\n\nChecks:\n")
 	for _, c := range checks {
-		fmt.Fprintf(&help, "  %-13s %s\n", c.Name, c.Help)
+		fmt.Fprintf(&help, "  %-12s  %s\n", c.Name, c.Help)
 	}
 	help.WriteString("\nThe policy can add its own commands. A check that is named runs and gates, whatever the policy says.\n")
 	help.WriteString("The exit status is 0 for a pass, 1 for a failed check, and 2 when one could not run.")

@@ -42,6 +42,7 @@ func (s span) with(cmd *cobra.Command, use func(*check.Input) error) error {
 	if err != nil {
 		return err
 	}
+	showStep(cmd, "Reading the code")
 	in := &check.Input{Repo: repo, Log: progress(cmd)}
 	defer in.Close()
 	if in.Index, err = openCache(cmd, repo); err != nil {

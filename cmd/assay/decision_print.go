@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"assay/internal/engine/git"
+	"assay/internal/engine/report"
 	"assay/models"
 )
 
@@ -24,7 +25,9 @@ func printIndented(w io.Writer, text string) {
 
 func printDecisionLine(w io.Writer, id int64, status models.DecisionStatus, text string) {
 	first, _ := models.Headline(text)
-	fmt.Fprintf(w, "%5d  %-10s  %s\n", id, status, first)
+	fmt.Fprintf(w, "%5d  ", id)
+	report.WriteStatus(w, status, 10)
+	fmt.Fprintf(w, "  %s\n", first)
 }
 
 func printDecisionLines(w io.Writer, decisions []*models.Decision) {

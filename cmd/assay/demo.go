@@ -74,6 +74,7 @@ func runDemo(cmd *cobra.Command, listener net.Listener, dir string) error {
 	if err := demo.Claim(dir); err != nil {
 		return err
 	}
+	showStep(cmd, "Starting the demo")
 	// The sample's accounts must never reach a database that the environment names.
 	return withInstallation(cmd, app.Options{Dir: dir}, func(installation *app.App) error {
 		sample, err := demo.Install(cmd.Context(), installation, dir, progress(cmd))

@@ -11,6 +11,7 @@ import (
 
 	"assay/internal/engine/check"
 	"assay/internal/engine/replay/install"
+	"assay/internal/engine/report"
 	"assay/internal/engine/sandbox"
 )
 
@@ -27,11 +28,13 @@ type tool struct {
 func doctorCommand() *cobra.Command {
 	var shouldInstall bool
 	cmd := &cobra.Command{
-		Use:   "doctor",
-		Short: "Say what this machine lacks, and how to get it",
-		Args:  cobra.NoArgs,
+		Use:     "doctor",
+		Short:   "Say what this machine lacks, and how to get it",
+		Example: "  assay doctor\n  assay doctor --install",
+		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if shouldInstall {
+				showStep(cmd, "Getting the browser and its driver")
 				if err := install.All(cmd.Context(), progress(cmd)); err != nil {
 					fmt.Fprintln(progress(cmd), "assay:", err)
 				}
@@ -43,7 +46,8 @@ func doctorCommand() *cobra.Command {
 					if !t.OK {
 						verdict = "missing"
 					}
-					fmt.Fprintf(w, "%-8s %-9s %s\n", verdict, t.Name, t.Detail)
+					report.WriteStatus(w, verdict, 8)
+					fmt.Fprintf(w, " %-9s %s\n", t.Name, t.Detail)
 				}
 			})
 			if err != nil {

@@ -35,7 +35,7 @@ func forgeConnectCommand() *cobra.Command {
 			return answer(cmd, overview, func(w io.Writer) { writeForge(w, overview) })
 		}),
 	}
-	cmd.Flags().StringVar(&in.Kind, "kind", "", "github, gitea, forgejo or gitlab")
+	cmd.Flags().StringVar(&in.Kind, "kind", "", "the `KIND` of forge: github, gitea, forgejo or gitlab")
 	cmd.Flags().StringVar(&in.Server, "server", "", "the forge's own `URL`, for a GitLab that is served below a path")
 	return cmd
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -23,6 +22,8 @@ func goldenRunCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "run [NAME...]",
 		Short: "Replay scenarios and compare them with their baselines",
+		Example: `  assay golden run
+  assay golden run refund --against main --report golden-report`,
 		RunE: func(cmd *cobra.Command, names []string) error {
 			return replayWith(cmd, ends, func(browser *replay.Browser, in *check.Input) (golden.Report, error) {
 				run := func() (golden.Report, error) { return golden.Run(cmd.Context(), browser, in, names) }
@@ -41,8 +42,9 @@ func goldenRunCommand() *cobra.Command {
 
 func goldenWriteCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "write [NAME...]",
-		Short: "Replay scenarios twice and write their baselines into the working tree",
+		Use:     "write [NAME...]",
+		Short:   "Replay scenarios twice and write their baselines into the working tree",
+		Example: "  assay golden write\n  assay golden write refund",
 		RunE: func(cmd *cobra.Command, names []string) error {
 			return replayWith(cmd, span{}, func(browser *replay.Browser, in *check.Input) (golden.Report, error) {
 				var report golden.Report
@@ -68,6 +70,7 @@ func replayWith(cmd *cobra.Command, ends span, work func(*replay.Browser, *check
 	browser := replay.NewBrowser()
 	defer browser.Close()
 	return ends.with(cmd, func(in *check.Input) error {
+		showStep(cmd, "Replaying scenarios")
 		report, err := work(browser, in)
 		if err != nil {
 			return err
@@ -85,46 +88,4 @@ func replayWith(cmd *cobra.Command, ends span, work func(*replay.Browser, *check
 		}
 		return exitFor(status)
 	})
-}
-
-func printGolden(w io.Writer, report golden.Report) {
-	const indent = "\n          "
-	for _, s := range report.Scenarios {
-		lines := []string{fmt.Sprintf("%-9s %s", s.Status, s.Name)}
-		if s.Outcome != "" {
-			lines[0] += " (" + s.Outcome + ")"
-		}
-		if s.Reason != "" {
-			lines = append(lines, strings.Split(s.Reason, "\n")...)
-		}
-		if s.Status == golden.Differs || s.Status == golden.Inherited {
-			for _, difference := range s.Differences {
-				line := difference.String()
-				if difference.Cause != "" {
-					line += " [" + string(difference.Cause) + "]"
-				}
-				lines = append(lines, line)
-			}
-		}
-		for _, heal := range s.Heals {
-			lines = append(lines, fmt.Sprintf("step %d healed: %s → %s", heal.Step, heal.From, heal.To))
-		}
-		for _, effect := range s.Effects {
-			if s.Outcome != "completed" {
-				lines = append(lines, fmt.Sprintf("step %d is irreversible, and was %s: %s", effect.Step, effect.Fate, effect.Action))
-			}
-		}
-		lines = append(lines, s.Allowances...)
-		fmt.Fprintln(w, strings.Join(lines, indent))
-	}
-	for _, edit := range report.BaselineEdits {
-		if edit.Unverified {
-			edit.Reason += ", and this run did not produce it"
-		}
-		fmt.Fprintf(w, "%-9s %s: %s\n", "note", edit.Name, edit.Reason)
-	}
-	if report.Notice != "" {
-		fmt.Fprintf(w, "%-9s %s\n", "note", report.Notice)
-	}
-	fmt.Fprintln(w, golden.Summary(report.Scenarios))
 }

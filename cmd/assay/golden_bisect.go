@@ -35,6 +35,7 @@ func goldenBisectCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
+				showStep(cmd, "Bisecting")
 				found, err := golden.Bisect(cmd.Context(), browser, in, names[0], good, bad)
 				if err != nil {
 					return err

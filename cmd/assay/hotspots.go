@@ -69,7 +69,7 @@ func rankHotspots(cmd *cobra.Command, repo *git.Repo, x *index.Index, since time
 		return churn.Ranking{}, err
 	}
 	defer cache.Close()
-	fmt.Fprintf(progress(cmd), "Reading the commits since %s\n", since.Format(time.DateOnly))
+	showStep(cmd, "Reading the commits since "+since.Format(time.DateOnly))
 	return churn.History{Repo: repo, Cache: cache, Head: head, Since: since}.Hotspots(cmd.Context(), x, under)
 }
 

@@ -35,6 +35,7 @@ func withIndex(cmd *cobra.Command, use func(*git.Repo, *index.Index) error) erro
 	if err != nil {
 		return err
 	}
+	showStep(cmd, "Reading the code")
 	tree, err := headTree(cmd, repo)
 	if err != nil {
 		return err

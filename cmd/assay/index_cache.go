@@ -3,12 +3,9 @@ package main
 import (
 	"fmt"
 	"io"
-	"os"
 	"time"
 
-	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"assay/internal/engine/git"
 	"assay/internal/engine/index"
@@ -16,40 +13,7 @@ import (
 
 func cacheOptions(cmd *cobra.Command) index.Options {
 	out := progress(cmd)
-	options := index.Options{
-		Notices:  out,
-		Warn:     func(message string) { _, _ = fmt.Fprintln(out, "assay:", message) },
-		Progress: progressLines(out),
-	}
-	if file, ok := cmd.ErrOrStderr().(*os.File); ok && term.IsTerminal(int(file.Fd())) {
-		options.Progress = progressBar(file)
-	}
-	return options
-}
-
-// progressLines writes a line a second, and a last one.
-func progressLines(out io.Writer) func(done, total int) {
-	var last time.Time
-	return func(done, total int) {
-		if done == 0 {
-			last = time.Now()
-		} else if done == total || time.Since(last) >= time.Second {
-			last = time.Now()
-			_, _ = fmt.Fprintf(out, "Parsed %d of %d files.\n", done, total)
-		}
-	}
-}
-
-func progressBar(terminal io.Writer) func(done, total int) {
-	var bar *progressbar.ProgressBar
-	return func(done, total int) {
-		if done == 0 {
-			bar = progressbar.NewOptions(total, progressbar.OptionSetWriter(terminal), progressbar.OptionSetDescription("Parsing"),
-				progressbar.OptionShowCount(), progressbar.OptionClearOnFinish(), progressbar.OptionSetPredictTime(false),
-				progressbar.OptionThrottle(100*time.Millisecond))
-		}
-		_ = bar.Set(done)
-	}
+	return index.Options{Notices: out, Warn: func(message string) { fmt.Fprintln(out, "assay:", message) }, Progress: parsingProgress(cmd)}
 }
 
 func indexRebuildCommand() *cobra.Command {

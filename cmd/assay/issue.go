@@ -146,8 +146,8 @@ func issueListCommand() *cobra.Command {
 	var dangling bool
 	var page, perPage int
 	filters := map[string]string{
-		"state": "open (default), closed or all", "assignee": "an account's `NAME`, or - for nobody", "author": "an account's `NAME`",
-		"anchor": "a folder, file or `PATH::NAME`", "commit-anchor": "the start of a commit's `ID`", "sort": "newest (default), oldest or updated",
+		"state": "only those in this `STATE`: open (default), closed or all", "assignee": "an account's `NAME`, or - for nobody", "author": "an account's `NAME`",
+		"anchor": "a folder, file or `PATH::NAME`", "commit-anchor": "the start of a commit's `ID`", "sort": "the `ORDER`: newest (default), oldest or updated",
 		"search": "`WORDS` of the title, body or comments, as the arguments are",
 	}
 	cmd := &cobra.Command{

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"assay/internal/engine/git"
+	"assay/internal/engine/report"
 	"assay/models"
 )
 
@@ -86,7 +87,8 @@ func writeAttempt(w io.Writer, entry *models.Attempt) {
 
 	fmt.Fprintln(w)
 	for _, result := range entry.Checks {
-		fmt.Fprintf(w, "%-7s  %-12s  %s\n", result.Status, result.Name, result.Summary)
+		report.WriteStatus(w, result.Status, 7)
+		fmt.Fprintf(w, "  %-12s  %s\n", result.Name, result.Summary)
 	}
 	fmt.Fprintln(w, entry.Tests)
 	writeLabelled(w, "Failed", strings.Join(entry.Tests.Failures, "\n"))

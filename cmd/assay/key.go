@@ -25,8 +25,14 @@ func keyCommand() *cobra.Command {
 			Example: "  assay key new ~/.assay-key", Args: cobra.ExactArgs(1), RunE: newKey,
 		},
 		keyAddCommand(),
-		&cobra.Command{Use: "list", Short: "List your keys; an admin gets everyone's", Args: cobra.NoArgs, RunE: withClient(listKeys)},
-		&cobra.Command{Use: "retire ID", Short: "End a key for good", Args: cobra.ExactArgs(1), RunE: withClient(retireKey)},
+		&cobra.Command{
+			Use: "list", Short: "List your keys; an admin gets everyone's",
+			Example: "  assay key list", Args: cobra.NoArgs, RunE: withClient(listKeys),
+		},
+		&cobra.Command{
+			Use: "retire ID", Short: "End a key for good",
+			Example: "  assay key retire 3", Args: cobra.ExactArgs(1), RunE: withClient(retireKey),
+		},
 	)
 }
 

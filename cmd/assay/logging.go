@@ -12,7 +12,7 @@ import (
 type logFlags struct{ format, level string }
 
 func (l *logFlags) addFlags(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&l.format, "log-format", "text", "write the log as `text` or json")
+	cmd.Flags().StringVar(&l.format, "log-format", "text", "the log's `FORMAT`: text or json")
 	cmd.Flags().StringVar(&l.level, "log-level", "info", "log from this `LEVEL` up: debug, info, warn or error")
 }
 

@@ -17,9 +17,10 @@ import (
 
 func mcpCommand() *cobra.Command {
 	return takingRepo(&cobra.Command{
-		Use:   "mcp",
-		Short: "Offer the server's tools to a coding agent, over standard input and output",
-		Args:  cobra.NoArgs,
+		Use:     "mcp",
+		Short:   "Offer the server's tools to a coding agent, over standard input and output",
+		Example: "  assay mcp --repo shop",
+		Args:    cobra.NoArgs,
 		RunE: withClient(func(cmd *cobra.Command, server *client, _ []string) error {
 			proxy := &mcp.Proxy{
 				Endpoint: server.url + mcp.Path, Client: &http.Client{Transport: refusalsAsErrors{server.credentials}},

@@ -18,6 +18,7 @@ func migrateCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			to := data.options()
+			showStep(cmd, "Copying to PostgreSQL")
 			moved, err := app.Migrate(cmd.Context(), to)
 			if err != nil {
 				return err

@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"assay/internal/engine/check"
-	"assay/internal/engine/report"
 )
 
 // exitStatus ends a command that has already printed its answer.
@@ -38,6 +37,7 @@ func exitFor(status check.Status) error {
 
 // exitCode prints an error that no command has reported yet.
 func exitCode(cmd *cobra.Command, err error) int {
+	endSteps(cmd)
 	var status exitStatus
 	switch {
 	case err == nil:
@@ -58,12 +58,10 @@ func answer(cmd *cobra.Command, value any, text func(io.Writer)) error {
 	if wantsJSON(cmd) {
 		return printJSON(cmd, value)
 	}
-	text(report.Terminal(cmd.OutOrStdout()))
+	endSteps(cmd)
+	text(forPeople(cmd.OutOrStdout()))
 	return nil
 }
-
-// progress is standard error, for progress and warnings.
-func progress(cmd *cobra.Command) io.Writer { return report.Terminal(cmd.ErrOrStderr()) }
 
 func wantsJSON(cmd *cobra.Command) bool {
 	on, _ := cmd.Root().PersistentFlags().GetBool("json")
@@ -71,6 +69,7 @@ func wantsJSON(cmd *cobra.Command) bool {
 }
 
 func printJSON(cmd *cobra.Command, value any) error {
+	endSteps(cmd)
 	encoder := json.NewEncoder(cmd.OutOrStdout())
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)

@@ -10,6 +10,7 @@ import (
 
 	"assay/handlers/api"
 	"assay/internal/engine/git"
+	"assay/internal/engine/report"
 	"assay/internal/workflow/audit"
 	"assay/models"
 )
@@ -46,7 +47,7 @@ func repoRunCommand() *cobra.Command {
 			return exitFor(run.Status)
 		}),
 	}
-	cmd.Flags().StringSliceVar(&in.Checks, "check", nil, "run only the check with this `NAME`; repeat it for more")
+	cmd.Flags().StringSliceVar(&in.Checks, "check", nil, "run only this `CHECK`; repeat it for more")
 	cmd.Flags().BoolVar(&wait, "wait", false, "wait for the run, and exit with its status")
 	return takingRepo(cmd)
 }
@@ -72,7 +73,8 @@ func (c *client) awaitRun(cmd *cobra.Command, path string, run *api.Run) error {
 
 func printServerRun(w io.Writer, run api.Run, page string) {
 	for _, result := range run.Checks {
-		fmt.Fprintf(w, "%-8s %-14s %s\n", result.Status, result.Name, result.Summary)
+		report.WriteStatus(w, result.Status, 8)
+		fmt.Fprintf(w, " %-14s %s\n", result.Name, result.Summary)
 	}
 	outcome := string(run.State)
 	if run.State == models.RunDone {

@@ -73,9 +73,9 @@ func verdictCommand(decision gate.Decision, short string) *cobra.Command {
 	}
 	cmd.Flags().Int64Var(&in.Revision, "revision", 0, "the `ID` of the revision that you reviewed (default: the one that is checked out)")
 	cmd.Flags().StringVarP(&in.Body, "body", "m", "", "a comment, in `MARKDOWN`")
-	cmd.Flags().StringVar(&in.Scope, "scope", "", "what you reviewed")
-	cmd.Flags().StringVar(&in.Ran, "ran", "", "what you ran")
-	cmd.Flags().StringVar(&in.NotRun, "not-run", "", "what you did not run")
+	cmd.Flags().StringVar(&in.Scope, "scope", "", "`TEXT` on what you reviewed")
+	cmd.Flags().StringVar(&in.Ran, "ran", "", "`TEXT` on what you ran")
+	cmd.Flags().StringVar(&in.NotRun, "not-run", "", "`TEXT` on what you did not run")
 	return cmd
 }
 

@@ -10,11 +10,10 @@ import (
 
 func schemaCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:       "schema " + strings.Join(schema.Names(), "|"),
-		Short:     "Print the JSON Schema of a kind of YAML file",
-		Example:   "  assay schema scenario > scenario.schema.json",
-		Args:      cobra.ExactArgs(1),
-		ValidArgs: schema.Names(),
+		Use:     "schema " + strings.Join(schema.Names(), "|"),
+		Short:   "Print the JSON Schema of a kind of YAML file",
+		Example: "  assay schema scenario > scenario.schema.json",
+		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			text, err := schema.For(args[0])
 			if err != nil {

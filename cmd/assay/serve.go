@@ -83,9 +83,9 @@ func serveCommand() *cobra.Command {
 	cmd.Flags().StringVar(&address, "addr", defaultAddress, "listen on `HOST:PORT`")
 	cmd.Flags().StringVar(&publicURL, "public-url", "", "the `URL` at which people reach the server, when it is behind a proxy")
 	cmd.Flags().StringSliceVar(&proxies, "trusted-proxy", nil, "believe X-Forwarded-For from this `ADDRESS` or range (repeatable)")
-	cmd.Flags().DurationVar(&drain, "drain", 0, "how long to go on serving, with /readyz failing, once told to stop")
-	cmd.Flags().IntVar(&work.Runs, "runs", app.DefaultRuns, "how many runs go on at once; 0 leaves them to workers")
-	cmd.Flags().DurationVar(&work.SyncEvery, "sync-every", app.DefaultSyncEvery, "how often each repo is fetched")
+	cmd.Flags().DurationVar(&drain, "drain", 0, "go on serving for this `TIME`, with /readyz failing, once told to stop")
+	cmd.Flags().IntVar(&work.Runs, "runs", app.DefaultRuns, "carry out `N` runs at once; 0 leaves them to workers")
+	cmd.Flags().DurationVar(&work.SyncEvery, "sync-every", app.DefaultSyncEvery, "the `TIME` between fetches of each repo")
 	return cmd
 }
 

@@ -69,6 +69,7 @@ The exit status is 0 for a pass, 1 for a failed test, and 2 when the tests could
 }
 
 func (o testOptions) test(cmd *cobra.Command, in *check.Input) error {
+	showStep(cmd, "Selecting tests")
 	chosen, err := o.choose(cmd, in)
 	if err != nil {
 		return err

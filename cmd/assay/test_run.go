@@ -12,6 +12,7 @@ import (
 	"assay/internal/engine/check"
 	"assay/internal/engine/check/tests"
 	"assay/internal/engine/policy"
+	"assay/internal/engine/report"
 	"assay/internal/engine/runner"
 )
 
@@ -26,6 +27,7 @@ type testRun struct {
 
 func (o testOptions) run(cmd *cobra.Command, in *check.Input, selected testSelection) error {
 	selected.writeCount(in.Log)
+	showStep(cmd, "Running tests")
 	if o.timeout > 0 {
 		in.Workspaces.Policy.Timeout = policy.Duration(o.timeout)
 	}
@@ -64,14 +66,18 @@ func (r testRun) writeText(w io.Writer) {
 	indented := strings.NewReplacer("\n", "\n    ")
 	for _, test := range r.Tests {
 		if test.Label == tests.Flaky {
-			fmt.Fprintf(w, "FLAKY %s has both passed and failed on one tree\n", test.ID)
+			report.WriteStatus(w, "FLAKY", 0)
+			fmt.Fprintf(w, " %s has both passed and failed on one tree\n", test.ID)
 		}
 		if test.Status.Failed() {
-			fmt.Fprintf(w, "%s %s\n    selected: %s\n    %s\n", strings.ToUpper(string(test.Status)), test.ID, test.Reason, indented.Replace(tests.Excerpt(test.Log)))
+			report.WriteStatus(w, strings.ToUpper(string(test.Status)), 0)
+			fmt.Fprintf(w, " %s\n    selected: %s\n    %s\n", test.ID, test.Reason, indented.Replace(tests.Excerpt(test.Log)))
 		}
 	}
 	for _, problem := range r.Problems {
-		fmt.Fprintln(w, "ERROR", indented.Replace(strings.TrimSpace(problem)))
+		report.WriteStatus(w, "ERROR", 0)
+		fmt.Fprintln(w, "", indented.Replace(strings.TrimSpace(problem)))
 	}
-	fmt.Fprintf(w, "%s: %s\n", r.Status, r.Summary)
+	report.WriteStatus(w, r.Status, 0)
+	fmt.Fprintf(w, ": %s\n", r.Summary)
 }

@@ -48,7 +48,7 @@ func workerCommand() *cobra.Command {
 	}
 	data.addFlag(cmd)
 	logs.addFlags(cmd)
-	cmd.Flags().IntVar(&work.Runs, "runs", app.DefaultRuns, "how many runs go on at once")
-	cmd.Flags().DurationVar(&work.SyncEvery, "sync-every", app.DefaultSyncEvery, "how often each repo is fetched")
+	cmd.Flags().IntVar(&work.Runs, "runs", app.DefaultRuns, "carry out `N` runs at once")
+	cmd.Flags().DurationVar(&work.SyncEvery, "sync-every", app.DefaultSyncEvery, "the `TIME` between fetches of each repo")
 	return cmd
 }

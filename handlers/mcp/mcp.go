@@ -5,12 +5,12 @@ import (
 	"context"
 	"log/slog"
 	"net/http"
-	"runtime/debug"
 
 	"github.com/labstack/echo/v4"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"assay/internal/app"
+	"assay/internal/version"
 	"assay/models"
 )
 
@@ -30,11 +30,7 @@ type server struct {
 
 // implementation names Assay to the other side of a connection.
 func implementation() *sdk.Implementation {
-	named := &sdk.Implementation{Name: "assay", Version: "(devel)"}
-	if build, known := debug.ReadBuildInfo(); known && build.Main.Version != "" {
-		named.Version = build.Main.Version
-	}
-	return named
+	return &sdk.Implementation{Name: "assay", Version: version.Current().Version}
 }
 
 // newServer makes a server with no tools yet.

@@ -13,8 +13,9 @@ import (
 func Terminal(w io.Writer) io.Writer { return &terminal{w: w} }
 
 type terminal struct {
-	mu sync.Mutex
-	w  io.Writer
+	mu       sync.Mutex
+	w        io.Writer
+	coloured bool
 }
 
 func (t *terminal) Write(p []byte) (int, error) {

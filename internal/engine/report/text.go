@@ -14,6 +14,8 @@ const maxDiffLines = 40
 // maxInforming is how many findings the text shows of a check that does not gate.
 const maxInforming = 3
 
+const statusWidth = len(check.Skipped)
+
 // Run is the answer of `assay check`.
 type Run struct {
 	Status check.Status   `json:"status"`
@@ -39,12 +41,13 @@ func (r Run) WriteText(w io.Writer) {
 		width = max(width, len(result.Name))
 	}
 	for _, result := range r.Checks {
-		heading := fmt.Sprintf("%-7s  %-*s  ", result.Status, width, result.Name)
+		WriteStatus(w, result.Status, statusWidth)
+		heading := fmt.Sprintf("  %-*s  ", width, result.Name)
 		summary := result.Summary
 		if result.Status == check.Fail && !result.Blocks() {
 			summary += " (does not block)"
 		}
-		writeHanging(w, heading, len(heading), summary)
+		writeHanging(w, heading, statusWidth+len(heading), summary)
 		shown := result.Findings
 		if result.Role == check.Informs {
 			shown = shown[:min(len(shown), maxInforming)]
@@ -56,10 +59,17 @@ func (r Run) WriteText(w io.Writer) {
 			fmt.Fprintf(w, "  … %d more; name the check to see them all\n", more)
 		}
 	}
-	fmt.Fprintf(w, "\n%s\n", r.conclusion())
+	fmt.Fprintln(w)
+	outcome, names := r.conclusion()
+	if len(names) == 0 {
+		fmt.Fprintln(w, "No check gates this change. Name one to make it gate, or set one up in .assay/assay.yml.")
+		return
+	}
+	WriteStatus(w, outcome, 0)
+	fmt.Fprintf(w, ": %s.\n", strings.Join(names, ", "))
 }
 
-func (r Run) conclusion() string {
+func (r Run) conclusion() (outcome string, names []string) {
 	var passed, failed, broken []string
 	for _, result := range r.Checks {
 		switch {
@@ -73,14 +83,11 @@ func (r Run) conclusion() string {
 	}
 	switch {
 	case len(broken) > 0:
-		return "Could not run: " + strings.Join(broken, ", ") + "."
+		return "Could not run", broken
 	case len(failed) > 0:
-		return "Failed: " + strings.Join(failed, ", ") + "."
-	case len(passed) > 0:
-		return "Passed: " + strings.Join(passed, ", ") + "."
-	default:
-		return "No check gates this change. Name one to make it gate, or set one up in .assay/assay.yml."
+		return "Failed", failed
 	}
+	return "Passed", passed
 }
 
 func writeFinding(w io.Writer, finding check.Finding) {
