@@ -52,7 +52,9 @@ lint: $(NODE_MODULES) $(filter $(GOLANGCI_OWN),$(GOLANGCI))
 generate: $(NODE_MODULES)
 	go tool templ generate -path views
 	npm run --silent vendor
-	for name in budgets policy scenario steps; do go run ./cmd/assay schema $$name >docs/schemas/$$name.json || exit; done
+	go build -o bin/assay ./cmd/assay
+	for name in budgets policy scenario steps; do bin/assay schema $$name >docs/schemas/$$name.json || exit; done
+	bin/assay help --markdown >docs/reference/cli.md
 
 $(NODE_MODULES): package.json package-lock.json
 	npm ci --no-audit --no-fund
