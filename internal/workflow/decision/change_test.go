@@ -340,18 +340,14 @@ func BenchmarkChangeDrift(b *testing.B) {
 	c := &onChange{Fixture: f, t: b, ref: f.Open("work", edits)}
 	for name, before := range map[string]func(){"again": func() {}, "first": func() { c.execute("DELETE FROM touches") }} {
 		b.Run(name, func(b *testing.B) {
-			var times []time.Duration
-			for b.Loop() {
+			apptest.ReportP95(b, func() time.Duration {
 				before()
-				start := time.Now()
-				if standing := apptest.Must(f.Decisions.Drift(b.Context(), f.Viewer, c.ref))(b); len(standing.Touched) != len(edits) {
-					b.Fatalf("%d bindings are touched", len(standing.Touched))
-				}
-				times = append(times, time.Since(start))
-			}
-			slices.Sort(times)
-			b.ReportMetric(times[len(times)/2].Seconds()*1000, "p50-ms")
-			b.ReportMetric(times[len(times)*95/100].Seconds()*1000, "p95-ms")
+				return apptest.Timed(func() {
+					if standing := apptest.Must(f.Decisions.Drift(b.Context(), f.Viewer, c.ref))(b); len(standing.Touched) != len(edits) {
+						b.Fatalf("%d bindings are touched", len(standing.Touched))
+					}
+				})
+			})
 		})
 	}
 }
