@@ -15,6 +15,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"assay/internal/engine/forge"
+	"assay/internal/engine/forge/forgetest"
 	"assay/internal/engine/git/gittest"
 	"assay/internal/engine/process/processtest"
 )
@@ -24,6 +26,7 @@ import (
 //	as ACCOUNT       use that account's token
 //	clone NAME       commit this folder, add a bare copy as the repo NAME, and go to a new branch "refund"
 //	audited NAME     wait for the run of that repo's first change
+//	forge            start a stand-in for GitHub, and set FORGE_URL and FORGE_TOKEN
 //	newest VAR       set VAR to the highest verdict id that the last command printed
 //	printed VAR RE   set VAR to the first group of RE in what the last command printed
 func TestClientScripts(t *testing.T) {
@@ -56,6 +59,13 @@ func TestClientScripts(t *testing.T) {
 				ts.Check(ts.Exec("git", "switch", "--quiet", "--create", "refund"))
 				ts.Setenv("ASSAY_TOKEN", accounts["admin"].token)
 				exits(ts, false, []string{"0", "repo", "add", args[0], source})
+			},
+			"forge": func(ts *testscript.TestScript, _ bool, _ []string) {
+				standIn, source := forgetest.New(t, forge.GitHub), gittest.New(t)
+				source.Commit("Start", map[string]string{"cart.txt": "1"})
+				standIn.Push("contributor", source, "main")
+				ts.Setenv("FORGE_URL", standIn.WebURL())
+				ts.Setenv("FORGE_TOKEN", standIn.Token)
 			},
 			"audited": func(ts *testscript.TestScript, _ bool, args []string) {
 				processtest.Eventually(t, "the run is done", func() bool {
