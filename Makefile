@@ -1,6 +1,6 @@
 # Each target does its own set-up on a machine with Go, gcc, git and Node.
 
-.PHONY: build demo test test-servers test-programs lint generate bench browser pytest postgresql
+.PHONY: build dist fixture demo test test-servers test-programs lint generate bench browser pytest postgresql
 
 GOLANGCI_VERSION := 2.15.0
 GOLANGCI_OWN := .tools/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
@@ -19,6 +19,24 @@ APT_INSTALL = as_root=$$([ "$$(id -u)" = 0 ] || echo sudo); $$as_root apt-get up
 
 build:
 	go build -o bin/assay ./cmd/assay
+
+# Only a clean checkout of the tag vNUMBER is that release. The archive's owners and times do not depend on the machine.
+dist: NUMBER = $(shell cat internal/version/VERSION)
+dist: COMMIT = $(shell git rev-parse --short=12 HEAD)$(if $(shell git status --porcelain),-dirty)
+dist: VERSION = $(NUMBER)$(if $(and $(filter v$(NUMBER),$(shell git tag --points-at HEAD)),$(filter-out %-dirty,$(COMMIT))),,-dev)
+dist: NAME = assay-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
+dist:
+	rm -rf dist && mkdir -p dist/$(NAME)
+	go build -trimpath -o dist/$(NAME)/assay \
+		-ldflags '-s -w -X assay/internal/version.release=$(VERSION) -X assay/internal/version.commit=$(COMMIT)' ./cmd/assay
+	cp -R README.md docs dist/$(NAME)/
+	tar --create --file dist/$(NAME).tar --directory dist --sort=name --owner=0 --group=0 --numeric-owner --mode=go=u-w \
+		--mtime=@$$(git log -1 --format=%ct) $(NAME)
+	cd dist && rm -r $(NAME) && gzip --no-name $(NAME).tar && sha256sum $(NAME).tar.gz | tee SHA256SUMS
+
+# Writes the data folder, backup and .assay/ folder that every later version must open.
+fixture: browser
+	go run ./internal/fixture/write bin/assay internal/fixture/testdata
 
 # The demo also runs with no browser; its golden check then says what is missing.
 demo: build
