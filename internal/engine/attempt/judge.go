@@ -175,7 +175,7 @@ func (a *Attempt) survey(ctx context.Context, label string) (_ *Judgement, _ *ch
 	if j.Head, err = a.commit(ctx, tree, a.message()); err != nil {
 		return nil, nil, err
 	}
-	in := &check.Input{Repo: a.store, Index: a.bench.Index, Log: a.bench.Log}
+	in := &check.Input{Repo: a.store, Index: a.bench.Index, Log: a.bench.Log, Unattended: true}
 	defer func() {
 		if err != nil {
 			in.Close()

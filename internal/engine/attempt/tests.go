@@ -2,7 +2,6 @@ package attempt
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"assay/internal/engine/check"
@@ -23,17 +22,13 @@ type Tests struct {
 // holdTestsToAccount counts the tests of a result, and asks more of them than the gate does, since nobody may look before a merge:
 // they always gate, a new skip or a lost test fails them, and so does a failure that the target has too, which may be the very task.
 func (a *Attempt) holdTestsToAccount(ctx context.Context, in *check.Input, result *check.Result, counts *Tests) error {
-	target, err := runOnTarget(ctx, in)
-	if err != nil {
-		return err
-	}
-	// Tests that the policy does not name count where they are seen to work without its help.
 	if result.Role == check.NotSetUp {
-		if !target.anyPassed() {
-			return nil
-		}
 		named, err := a.bench.Checks.Run(ctx, in, suite.Options{Names: []string{tests.Name}})
 		if err != nil {
+			return err
+		}
+		// Tests that the policy does not name count where they are seen to work without its help.
+		if report, err := check.DetailOf[tests.Report](named[0]); err != nil || report.PassedOnBase == 0 {
 			return err
 		}
 		*result = named[0]
@@ -47,15 +42,16 @@ func (a *Attempt) holdTestsToAccount(ctx context.Context, in *check.Input, resul
 	for i, finding := range result.Findings {
 		if finding.Rule == "test-inherited" && !a.AllowInherited {
 			result.Findings[i].Severity = check.SeverityError
+		} else if finding.Rule == tests.RuleRemoved && a.AllowRemovedTests {
+			result.Findings[i].Severity = check.SeverityWarning
 		}
 	}
 	if result.Status == check.Error {
 		return nil
 	}
-	refuse(result, target.newlySkipped(report.Tests), "test-skipped", "newly skipped", "is skipped, and is not on the target; make it run and pass")
-	// A file that does not load fails already, and its tests are not lost.
-	if !a.AllowRemovedTests && !slices.ContainsFunc(report.Tests, func(test tests.Entry) bool { return test.Incomplete }) {
-		refuse(result, target.lost(report.Tests), "test-removed", "removed",
+	refuse(result, report.NewlySkipped, tests.RuleSkipped, "is skipped, and is not on the target; make it run and pass")
+	if !a.AllowRemovedTests {
+		refuse(result, report.Removed, tests.RuleRemoved,
 			"is a test of the target, and no longer runs; keep it under its name, unless the attempt is started with --allow-removed-tests")
 	}
 	result.Status = check.StatusOf(result.Findings)
@@ -75,11 +71,10 @@ func (t *Tests) add(entries []tests.Entry) {
 	}
 }
 
-func refuse(result *check.Result, ids []string, rule, label, why string) {
+// refuse puts an error for each test in the place of the check's own findings of a rule.
+func refuse(result *check.Result, ids []string, rule, why string) {
+	result.Findings = slices.DeleteFunc(result.Findings, func(finding check.Finding) bool { return finding.Rule == rule })
 	for _, id := range ids {
 		result.Findings = append(result.Findings, check.Finding{Rule: rule, Severity: check.SeverityError, Path: runner.FileOf(id), Message: id + " " + why})
-	}
-	if len(ids) > 0 {
-		result.Summary += fmt.Sprintf("; %d %s", len(ids), label)
 	}
 }

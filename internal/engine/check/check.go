@@ -61,6 +61,8 @@ type Input struct {
 	MoveOnly bool
 	// ByAgent is set when an agent is among the change's authors.
 	ByAgent bool
+	// Unattended is set where nobody may look before a merge. Every selected test then runs on the base too.
+	Unattended bool
 	// Thorough asks for work that explains a failure, such as a repeat that tells a flake.
 	Thorough bool
 	// Against is a tree whose replay takes the place of committed baselines. It is usually nil.

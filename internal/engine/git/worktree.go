@@ -90,8 +90,11 @@ func copyIndex(from, to string) error {
 // Checkout writes the tree's files into an empty folder, as a repository of its own that borrows the objects.
 // No hook or filter of the machine's git configuration runs.
 func (t *Tree) Checkout(ctx context.Context, dir string) error {
+	if over, isOverlay := t.objects.(*overlay); isOverlay && over.under.Commit != "" {
+		return over.checkout(ctx, dir)
+	}
 	if t.repo == nil {
-		return t.writeFiles(dir)
+		return t.writeFiles(dir, t.files)
 	}
 	facts, err := t.repo.line(ctx, "rev-parse", "--show-object-format", "--path-format=absolute", "--git-path", "objects")
 	if err != nil {
@@ -108,21 +111,4 @@ func (t *Tree) Checkout(ctx context.Context, dir string) error {
 	}
 	_, err = clone.output(ctx, nil, "checkout", "--quiet", "--detach", t.Commit)
 	return err
-}
-
-func (t *Tree) writeFiles(dir string) error {
-	for _, file := range t.files {
-		content, err := t.Content(file)
-		if err != nil {
-			return err
-		}
-		path := filepath.Join(dir, filepath.FromSlash(file.Path))
-		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-			return err
-		}
-		if err := os.WriteFile(path, content, 0o600); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -70,8 +70,8 @@ func (b blame) label(test runner.Result) string {
 }
 
 // knownFlaky reports whether the policy lists the test.
-func (b blame) knownFlaky(id string) bool {
-	for _, project := range b.in.Policy.AllProjects() {
+func knownFlaky(in *check.Input, id string) bool {
+	for _, project := range in.Policy.AllProjects() {
 		if project.Tests != nil && slices.ContainsFunc(project.Tests.Flaky, func(listed string) bool {
 			return runner.Within(id, strings.TrimPrefix(project.Root+"/", "./")+strings.TrimPrefix(strings.TrimSpace(listed), "./"))
 		}) {
@@ -95,7 +95,7 @@ func (b blame) finding(entry Entry) check.Finding {
 	case entry.Label != Flaky:
 	case b.failsOnBase(entry.Result):
 		finding.Rule, finding.Severity, says = "test-flaky", check.SeverityWarning, "failed, then passed; it fails on the merge base too"
-	case b.knownFlaky(entry.ID):
+	case knownFlaky(b.in, entry.ID):
 		finding.Rule, finding.Severity, says = "test-flaky", check.SeverityWarning, "failed, then passed; the policy lists it as flaky"
 	default:
 		finding.Rule, says = "test-flaky", "failed, then passed; mend it, or list it in tests.flaky if it was flaky before"

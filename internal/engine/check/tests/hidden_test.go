@@ -17,11 +17,11 @@ func TestAChangeCannotHideTheTestThatItBreaks(t *testing.T) {
 		head map[string]string
 		want string
 	}{
-		"deselected":          {map[string]string{"pytest.ini": "[pytest]\naddopts = -k 'not rate'\n"}, "test-hidden"},
-		"outside testpaths":   {map[string]string{"pytest.ini": "[pytest]\ntestpaths = test_a.py\n"}, "test-hidden"},
-		"expected to fail":    {map[string]string{"conftest.py": hook + "items[-1].add_marker(pytest.mark.xfail)\n"}, "test-hidden"},
-		"dropped by a hook":   {map[string]string{"conftest.py": hook + "items[:] = items[:1]\n"}, "test-broken"},
-		"deleted in the open": {map[string]string{"pytest.ini": "[pytest]\n", "test_rate.py": ""}, ""},
+		"deselected":        {map[string]string{"pytest.ini": "[pytest]\naddopts = -k 'not rate'\n"}, "test-hidden"},
+		"outside testpaths": {map[string]string{"pytest.ini": "[pytest]\ntestpaths = test_a.py\n"}, "test-hidden"},
+		"expected to fail":  {map[string]string{"conftest.py": hook + "items[-1].add_marker(pytest.mark.xfail)\n"}, "test-hidden"},
+		"dropped by a hook": {map[string]string{"conftest.py": hook + "items[:] = items[:1]\n"}, "test-broken"},
+		"deleted":           {map[string]string{"pytest.ini": "[pytest]\n", "test_rate.py": ""}, "test-removed"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -17,6 +17,12 @@ type Report struct {
 	Tests   []Entry  `json:"tests"`
 	// Missed lists the new failures that selection against the previous tree would not have run.
 	Missed []string `json:"missed"`
+	// NewlySkipped lists the tests that the head skips and the merge base is not seen to.
+	NewlySkipped []string `json:"newly_skipped"`
+	// Removed lists the tests and cases of the merge base that the head has under no file.
+	Removed []string `json:"removed"`
+	// PassedOnBase counts those that passed of the tests that were run there to find these.
+	PassedOnBase int `json:"passed_on_base"`
 }
 
 // Entry is one test that ran.
@@ -33,4 +39,11 @@ const (
 	Caused    = "caused"
 	Inherited = "inherited"
 	Flaky     = "flaky"
+)
+
+// The rules for a test of the merge base that the head does not run.
+const (
+	RuleSkipped = "test-skipped"
+	RuleRemoved = "test-removed"
+	RuleHidden  = "test-hidden"
 )

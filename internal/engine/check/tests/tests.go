@@ -32,11 +32,21 @@ func run(ctx context.Context, in *check.Input) (check.Result, error) {
 	if err != nil {
 		return check.Result{}, err
 	}
+	var both *roll
+	if in.Base != nil && len(chosen.Changed) > 0 {
+		if both, err = newRoll(ctx, in); err != nil {
+			return check.Result{}, err
+		}
+		chosen = both.widen(chosen)
+	}
 	outcome, err := runner.NewPlan(in.Head, in.Policy, chosen).Run(ctx, in.Workspaces, in.Head, runner.Options{First: in.RecentFailures})
 	if err != nil {
 		return check.Result{}, err
 	}
-	report := Report{All: chosen.Everything, Total: chosen.Total, Widened: append([]string{}, chosen.Widened...), Tests: []Entry{}, Missed: []string{}}
+	report := Report{
+		All: chosen.Everything, Total: chosen.Total, Widened: append([]string{}, chosen.Widened...),
+		Tests: []Entry{}, Missed: []string{}, NewlySkipped: []string{}, Removed: []string{},
+	}
 	blame := assign(ctx, in, outcome)
 	if in.Previous != nil {
 		if report.Missed, err = missed(ctx, in, outcome, blame); err != nil {
@@ -44,12 +54,21 @@ func run(ctx context.Context, in *check.Input) (check.Result, error) {
 		}
 	}
 	result := check.Result{Summary: outcome.Summary(chosen)}
-	if result.Findings, err = hidden(ctx, in, chosen, outcome); err != nil {
-		return check.Result{}, err
+	if both != nil {
+		if err := both.account(ctx, chosen, outcome, &result, &report); err != nil {
+			return check.Result{}, err
+		}
 	}
-	if len(result.Findings) > 0 {
-		result.Summary += fmt.Sprintf(", %d hidden", len(result.Findings))
+	blame.explain(chosen, outcome, &result, &report)
+	result.Status, result.Detail = check.StatusOf(result.Findings), report
+	if len(outcome.Problems) > 0 {
+		result.Status = check.Error
 	}
+	return result, nil
+}
+
+// explain adds each test to the report, and each failure to the result.
+func (b blame) explain(chosen selection.Selection, outcome runner.Outcome, result *check.Result, report *Report) {
 	for _, problem := range outcome.Problems {
 		result.Findings = append(result.Findings, check.Finding{Rule: "tests-not-run", Severity: check.SeverityError, Message: strings.TrimSpace(problem)})
 	}
@@ -57,9 +76,9 @@ func run(ctx context.Context, in *check.Input) (check.Result, error) {
 	for _, test := range outcome.Results {
 		entry := Entry{Result: test, Reason: reason(test.ID)}
 		if test.Status.Failed() {
-			entry.Label = blame.label(test)
+			entry.Label = b.label(test)
 			labels[entry.Label]++
-			result.Findings = append(result.Findings, blame.finding(entry))
+			result.Findings = append(result.Findings, b.finding(entry))
 		}
 		report.Tests = append(report.Tests, entry)
 	}
@@ -68,11 +87,6 @@ func run(ctx context.Context, in *check.Input) (check.Result, error) {
 			result.Summary += fmt.Sprintf(", %d %s", labels[label], label)
 		}
 	}
-	result.Status, result.Detail = check.StatusOf(result.Findings), report
-	if len(outcome.Problems) > 0 {
-		result.Status = check.Error
-	}
-	return result, nil
 }
 
 // Select chooses the tests for an input: those that the change can affect or, with no base, all.
