@@ -105,7 +105,7 @@ func (r *reading) settle() Report {
 	case r.malformed != nil:
 		report.Reason = fmt.Sprintf("Its JSON is not valid: %v.", r.malformed)
 	case slices.Contains(r.verdicts, Unknown):
-		report.Reason = "Its verdict is conditional or unclear."
+		report.Reason = "Its verdict is conditional or unclear. End an approval with a full stop, and give any remarks in sentences of their own."
 	case approves && r.reserve != "":
 		report.Reason = fmt.Sprintf("It approves, but also says %.200q.", r.reserve)
 	case approves:

@@ -18,21 +18,13 @@ const (
 var (
 	verdictWord = pattern.Lazy(`(?i)^(?:(` + blockWords + `)|(` + approveWords + `))\b`)
 	// joined is what may follow a word that is used as a verdict, and not as part of a sentence about something else.
-	joined = pattern.Lazy(`(?i)^(?:$|[.,;:!](?:\s|$)|\s*[^\pL\pN\s.,;:!'’=_-]|\s+-|\s(?:at|for|with|as|on|because|since|thanks|overall|from (?:me|my side))\b)`)
-	hedge  = pattern.Lazy(`(?i)\?|❌|⛔|🚫|^\W*(?:no|false|none|n/a|0|never)\s*(?:$|[.,;)])|^\W*not\b|\bnot yet\b|\b(?:` + conditions +
-		`|after|before|except|but|however|first|conditions?|tentative(?:ly)?|provisional(?:ly)?|preliminary|partial(?:ly)?|so far|for now|in principle|` +
-		`withheld|withdrawn|revoked|retracted|rescinded|denied|stale|premature|no longer|would|must|required|maybe|probably|` +
-		`modulo|apart from|aside from|other than|excluding|upon|on green|needs (?:work|changes|fixes)|default|placeholder|with (?:the |these |some )?(?:following|changes|fixes|reservations|caveats)|by (?:the|another|someone)|\d+ (?:of|out of) \d+ (?:reviewers|approv\w+)|was|were|last (?:round|time|week))\b|\bonly\W*$|^\W*only\b|^ (?:for|on) .*\bonly\b|\bor (?:` + blockWords + `)\W*$|^\W*\d+ ?(?:of|/) ?\d+\W*$`)
-	// aside is a remark on what is past or harmless, which holds nothing back.
-	aside = pattern.Lazy(`(?i)\((?:was|previously|after)\b[^()]*\)|\b(?:was|were) (?:all )?(?:fixed|resolved|addressed|found|verified)\b|` +
-		`\bfirst (?:round|review|pass)\b|\bno (?:\w+ )?(?:changes|action|fixes) required\b|\bno must-fix\b`)
-	laterHedge  = pattern.Lazy(`(?i)^\W*(?:(?:but |and )?only (?:` + conditions + `|after)|but (?:not|first|fix|do not|don't)|provided|assuming|subject to|unless|as long as|conditional|pending|not yet|just kidding)\b`)
+	joined      = pattern.Lazy(`(?i)^(?:$|[.,;:!](?:\s|$)|\s*[^\pL\pN\s.,;:!'’=_-]|\s+-|\s(?:at|for|with|as|on|because|since|thanks|overall|from (?:me|my side))\b)`)
+	laterHedge  = pattern.Lazy(`(?i)^\W*(?:(?:but |and )?only (?:` + conditions + `|after)|but|however|(?:al)?though|that said|barring|except|save for|modulo|once|until|contingent|on (?:the )?condition|so long as|provided|assuming|subject to|unless|as long as|conditional|pending|not yet|just kidding)\b`)
 	alternative = pattern.Lazy(`(?i)^\W*(?:or\b|(?:[/|→]|->|=>|and\b|then\b)\W*(?:` + approveWords + `|` + blockWords + `)\b)|^\s*(?:[/|→]|->|=>)\W*(?:` + approveWords + `|` + blockWords + `)\b`)
 	lifted      = pattern.Lazy(`(?i)^(?: (?:at|from|of|in) [^.,;:—]*?)?(?: is| was| has been)?(?: now)? (?:resolved|lifted|cleared|withdrawn)\b`)
 	sentenceEnd = pattern.Lazy(`[.!](?:\s|$)`)
 	firstPerson = pattern.Lazy(`^I (approve)(?: (?:this|the) (?:change|PR|patch|revision)| this\b)?([.!,]|$)`)
 	refusalMark = pattern.Lazy(`❌|⛔|🚫|👎|🛑|🔴|\[ \]|☐`)
-	shoutedNo   = pattern.Lazy(`(?:[,;:—–-]|\bnow|\band)\s*(?:BLOCK|REJECT|NOT PASS|REQUEST.CHANGES)\b`)
 	thenNo      = pattern.Lazy(`^(?:BLOCK|REJECT|NOT PASS|REQUEST.CHANGES)(?:$|[.:]| (?:for|on|the|until)\b)`)
 )
 
@@ -66,7 +58,7 @@ func state(text string) statement {
 	case match[1] != "":
 		said.verdict = Block
 	case refusalMark.MatchString(text[:len(text)-len(bare)]), !joined.MatchString(said.rest):
-	case hedge.MatchString(aside.ReplaceAllString(sentence, "")), shoutedNo.MatchString(sentence), thenNo.MatchString(later), laterHedge.MatchString(later):
+	case !isPlainApproval(sentence), thenNo.MatchString(later), laterHedge.MatchString(later):
 	default:
 		said.verdict = Approve
 	}

@@ -1,0 +1,28 @@
+package reviewtext_test
+
+import (
+	"testing"
+
+	"assay/internal/engine/reviewtext"
+)
+
+func TestOnlyAKnownFormApproves(t *testing.T) {
+	t.Parallel()
+	for want, endings := range map[string][]string{
+		reviewtext.Approve: {
+			" — no actionable findings.", ", with two minor nits", " for the retry fix at 3fa94c1.", " 🚀", ": the fix is correct and all 31 tests pass.",
+			" (round 2, all prior findings fixed)", ", looks good to me, thanks!", " as is", ". The parser now rejects empty input.",
+		},
+		reviewtext.Unknown: {
+			", barring surprises in CI", " on the understanding that the lock is added", " (backend half)", " — the migration wants another look", " ⚠️",
+			", sobald die Tests laufen", " with reluctance", ", security sign-off outstanding", " for the docs", ": the rest is fine", ", I guess",
+			": make sure the tests pass", ", given the tests pass", ": no test is green", "... or so I hope", ". However, the lock is missing.", ", with one blocker",
+		},
+	} {
+		for _, ending := range endings {
+			if got := parse(t, "Verdict: APPROVE"+ending).Verdict; got != want {
+				t.Errorf("APPROVE%s: got %s, want %s", ending, got, want)
+			}
+		}
+	}
+}
