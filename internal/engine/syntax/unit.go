@@ -51,6 +51,9 @@ const NoParent = -1
 // Unordered is the Phase of an effect whose place in the source does not decide when it runs.
 const Unordered = -1
 
+// Hole encloses a name whose value completes a string.
+const Hole = "\x00"
+
 // Unit is the smallest piece of code that can move by itself.
 type Unit struct {
 	Kind Kind
@@ -95,6 +98,10 @@ type Unit struct {
 	Writes []string
 	// Alias is the dotted name that the unit does nothing but give another name to.
 	Alias string
+	// Spells is the string that a variable holds, where that may be part of a dotted name. A Hole stands on each side of a name in it.
+	Spells string
+	// Patches are the targets that the unit spells with constants of other files. Their names have holes too.
+	Patches []Ref
 	// AliasCopies marks an alias that is a variable of its own, and so is the same thing only for a function.
 	AliasCopies bool
 	// Bases are the dotted names of a class's bases, in order. They are not in its fingerprint.
@@ -129,6 +136,8 @@ type Unit struct {
 	Stub bool
 	// Reflective marks a class whose own fields are read by a decorator or metaclass.
 	Reflective bool
+	// Closed marks a class that gives its instances a fixed set of fields, which holds only if all its ancestors do.
+	Closed bool
 	// SeesSubclasses marks a class that runs code when another inherits from it.
 	SeesSubclasses bool
 	// Partial marks a class header that may be repeated; all of one name in a module are one class.

@@ -44,7 +44,7 @@ func (c *comparison) mentions(file string, affected, left map[string]bool) bool 
 	}
 	text := string(c.head.Text(file))
 	patches := c.hasPatchWord(text)
-	if patches && c.head.Language.ListsExports {
+	if patches && (c.head.Language.ListsExports || len(left) > 0 && hasPatches(c.head.File(file))) {
 		return true
 	}
 	searched := map[string]bool{}

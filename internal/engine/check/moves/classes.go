@@ -31,6 +31,10 @@ func (c *comparison) checkClass(was, now id) {
 		return
 	}
 
+	if isClosed(c.base, before) != isClosed(c.head, after) {
+		c.fault("bases-changed", was, now, "Whether an instance of %s takes any attribute has changed. It and each of its ancestors need their own __slots__, even if empty.", name)
+		return
+	}
 	c.checkSupers(before, after)
 	oldTable, newTable := c.memberTable(c.base, before), c.memberTable(c.head, after)
 	inspected := c.isInspected(after)
@@ -45,6 +49,11 @@ func (c *comparison) checkClass(was, now id) {
 	if inspected && c.head.Language.Lexical == nil && !slices.Equal(c.fields(c.base, was), c.fields(c.head, now)) {
 		c.fault("member-changed", was, now, "%s no longer has the same fields in the same order, which its decorator or base may depend on.", name)
 	}
+}
+
+// isClosed reports whether the classes of the tree give an instance no more than a fixed set of fields.
+func isClosed(program *resolve.Program, ancestry []resolve.Target) bool {
+	return !slices.ContainsFunc(ancestry, func(t resolve.Target) bool { return program.IsClass(t) && !program.Unit(t.Unit).Closed })
 }
 
 // isMixin reports whether an added ancestor is a new shell, or a class that took over a member.
@@ -93,7 +102,8 @@ func (c *comparison) memberTable(program *resolve.Program, ancestry []resolve.Ta
 			for _, name := range unit.Binds {
 				d := definition{unit: member}
 				d.known.identity = c.identify(program, resolve.Target{Unit: member}, viewpoint{})
-				if d.known.fresh && syntax.TypeOnly(unit.Conditions) {
+				// A new shell's empty slots only keep its heirs as they were.
+				if d.known.fresh && (syntax.TypeOnly(unit.Conditions) || c.isEmptySlots(program, ancestor, unit)) {
 					continue
 				}
 				if _, seen := depths[name]; !seen {
@@ -110,6 +120,10 @@ func (c *comparison) memberTable(program *resolve.Program, ancestry []resolve.Ta
 		}
 	}
 	return table
+}
+
+func (c *comparison) isEmptySlots(program *resolve.Program, class resolve.Target, member *syntax.Unit) bool {
+	return member.Name == "__slots__" && member.Inert && c.identify(program, class, viewpoint{}).fresh
 }
 
 // settleOverloads takes the order out of a Lexical class's definitions of one name, and marks those

@@ -18,7 +18,16 @@ import (
 
 // Compare judges whether head only relocates the code of base. Ignored paths may change freely.
 func Compare(ctx context.Context, parsed *index.Cache, base, head *git.Tree, ignored func(path string) bool) (*Report, error) {
-	return compareEach(ctx, parsed, base, head, ignored, func(*comparison) {})
+	retired := retiredNames{}
+	report, err := compareEach(ctx, parsed, base, head, ignored, retired.add)
+	if err != nil {
+		return nil, err
+	}
+	if err := retired.search(ctx, head, ignored, report); err != nil {
+		return nil, err
+	}
+	report.tidy()
+	return report, nil
 }
 
 // compareEach hands the finished comparison of each language to judged.
@@ -44,6 +53,7 @@ func compareEach(ctx context.Context, parsed *index.Cache, base, head *git.Tree,
 		}
 		c := newComparison(resolve.New(ctx, base, language, cache), resolve.New(ctx, head, language, cache), report)
 		c.judge(changes[language])
+		c.checkDoubts()
 		c.checkPaths(ignored)
 		if err := errors.Join(c.base.Err(), c.head.Err()); err != nil {
 			return nil, fmt.Errorf("read the %s files: %w", language.Name, err)
@@ -90,6 +100,7 @@ type comparison struct {
 
 	inherited     *inheritance
 	patches       []patch
+	doubts        []doubt
 	readers       map[resolve.Cell][]reader
 	importedNames map[string]bool
 	byName        map[string][]id

@@ -10,6 +10,7 @@ import (
 
 // checkReads makes sure that every name which a unit uses still means the same thing.
 func (c *comparison) checkReads(was, now id) {
+	c.checkSpelledPatches(was, now)
 	isInjected := func(ref syntax.Ref) bool { return ref.Use == syntax.Inject }
 	uses := slices.DeleteFunc(slices.Clone(c.head.Unit(now).Reads), isInjected)
 	for _, before := range c.base.Unit(was).Reads {
@@ -34,6 +35,7 @@ func (c *comparison) checkRead(was, now id, oldRef, ref syntax.Ref) {
 	before, after := c.base.Resolve(was, oldRef), c.head.Resolve(now, ref)
 	from := viewpoint{conditions: unit.Conditions, typeOnly: ref.TypeOnly || syntax.TypeOnly(unit.Conditions)}
 	c.checkSource(was, now, oldRef, ref, before, after)
+	c.noteDoubts(was, now, ref, before, after)
 	switch {
 	case !before.Found() && ref.TypeOnly && !c.head.Language.ListsExports:
 	case !c.changed[now.Path] && len(before.Targets) == 1 && before.Targets[0].Module.Dangling: // the move repairs its import

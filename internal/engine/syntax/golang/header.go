@@ -22,7 +22,7 @@ func (r *reader) packageClause(n cst.Node) {
 		switch {
 		case constraint.IsGoBuild(comment.Text()):
 			modern = append(modern, syntax.When(line))
-		case constraint.IsPlusBuild(comment.Text()) && blankLine.MatchString(r.tree.Source()[comment.End():n.Start()]):
+		case constraint.IsPlusBuild(comment.Text()) && comment.Start() < len(legacyHeader.FindString(r.tree.Source())):
 			legacy = append(legacy, syntax.When(line))
 		}
 	}
@@ -34,7 +34,8 @@ func (r *reader) packageClause(n cst.Node) {
 	r.freeDirectives()
 }
 
-var blankLine = regexp.MustCompile(`\n\s*\n`)
+// legacyHeader matches where go/build reads "// +build": the leading line comments, up to their last blank line.
+var legacyHeader = regexp.MustCompile(`\A\x{feff}?(?:[ \t\r]*(?://.*)?\n)*[ \t\r]*\n`)
 
 func (r *reader) importSpec(n cst.Node) {
 	path := strings.Trim(n.Child("path").Text(), "\"`")

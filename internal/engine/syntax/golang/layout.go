@@ -18,6 +18,7 @@ type layout struct {
 	// packages holds, for each directory read so far, its packages in order of their first file.
 	packages map[string][]syntax.Module
 	modules  map[string]syntax.Module // by file
+	plugins  map[string]bool          // by the ID of a main package
 }
 
 var moduleLine = regexp.MustCompile(`(?m)^\x{feff}?\s*module\s+"?([^\s"]+)`)
@@ -25,7 +26,7 @@ var moduleLine = regexp.MustCompile(`(?m)^\x{feff}?\s*module\s+"?([^\s"]+)`)
 func newLayout(source syntax.Source) syntax.Layout {
 	l := &layout{
 		source: source, files: map[string][]string{}, roots: map[string][]string{},
-		packages: map[string][]syntax.Module{}, modules: map[string]syntax.Module{},
+		packages: map[string][]syntax.Module{}, modules: map[string]syntax.Module{}, plugins: map[string]bool{},
 	}
 	for _, file := range source.Paths() {
 		if strings.HasSuffix(file, ".go") {
@@ -72,7 +73,7 @@ var (
 )
 
 // Conditions follows go/build: name_GOOS_GOARCH_test.go, and the names that the go command skips.
-func (l *layout) Conditions(file string, _ *syntax.Unit) []syntax.Condition {
+func (l *layout) Conditions(file string, unit *syntax.Unit) []syntax.Condition {
 	var conditions []syntax.Condition
 	if isSkipped(file) {
 		conditions = append(conditions, syntax.When("skipped by the go command"))
@@ -89,7 +90,36 @@ func (l *layout) Conditions(file string, _ *syntax.Unit) []syntax.Condition {
 			parts = parts[:last]
 		}
 	}
+	if l.isLookedUp(file, unit) {
+		conditions = append(conditions, syntax.When("built from "+path.Dir(file)))
+	}
 	return conditions
+}
+
+// exportedToHost is the condition of a function that C or a WebAssembly host calls by its name.
+const exportedToHost = "exported to the host"
+
+// isLookedUp reports whether a unit is found by name in what its package builds: a shared library, or a plugin.
+func (l *layout) isLookedUp(file string, unit *syntax.Unit) bool {
+	if slices.Contains(unit.Conditions, syntax.When(exportedToHost)) {
+		return true
+	}
+	offered := unit.Visibility == syntax.Public && (unit.Kind == syntax.Function || unit.Kind == syntax.Variable)
+	if !offered || strings.HasSuffix(file, "_test.go") || l.Module(file).Name != "main" {
+		return false
+	}
+	module := l.Module(file)
+	if _, known := l.plugins[module.ID]; !known {
+		l.plugins[module.ID] = !slices.ContainsFunc(l.source.Files(module.Files...), runsAsProgram)
+	}
+	return l.plugins[module.ID]
+}
+
+// runsAsProgram reports whether a file has a main function that is not empty.
+func runsAsProgram(file *syntax.File) bool {
+	return slices.ContainsFunc(file.Units, func(u syntax.Unit) bool {
+		return u.Symbol() == "main" && (len(u.Reads) > 0 || u.End-u.Start > len("func main() {\r\n}"))
+	})
 }
 
 func (l *layout) Builtin(file, name string) (string, bool) {

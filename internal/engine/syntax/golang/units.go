@@ -211,6 +211,9 @@ func (r *reader) add(unit syntax.Unit, n cst.Node) {
 		r.hasher.Node(comment)
 		unit.Inert = false
 		unit.Start, unit.Line = min(unit.Start, comment.Start()), min(unit.Line, comment.Line())
+		if strings.HasPrefix(comment.Text(), "//export ") || strings.HasPrefix(comment.Text(), "//go:wasmexport ") {
+			unit.Conditions = append(unit.Conditions, syntax.When(exportedToHost))
+		}
 		if strings.HasPrefix(comment.Text(), "//go:embed") {
 			unit.Reads = append(unit.Reads, syntax.Ref{Name: directory, Line: comment.Line()})
 			unit.Conditions = append(unit.Conditions, r.embedCondition()...)

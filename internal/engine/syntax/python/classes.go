@@ -1,6 +1,7 @@
 package python
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -26,6 +27,7 @@ func (r *reader) class(n, definition cst.Node, in context) {
 	for decorator := range decorators(n) {
 		names.visit(decorator)
 		r.hasher.Text("@").Node(decorator)
+		unit.Closed = unit.Closed || addsSlots.MatchString(decorator.Text()) && !dropsSlots.MatchString(decorator.Text())
 		unit.Inert, unit.Reflective = unit.Inert && dotted(decorator) == "runtime_checkable", true
 		if !isPureDecorator(decorator) {
 			unit.Effect = syntax.Computes
@@ -61,9 +63,17 @@ func (r *reader) class(n, definition cst.Node, in context) {
 	members.parent, members.owner = len(r.file.Units), strings.TrimPrefix(in.owner+"."+unit.Name, ".")
 	r.add(unit, n, in, names)
 	r.block(body, members)
+	r.file.Units[members.parent].Closed = unit.Closed ||
+		slices.ContainsFunc(r.file.Units[members.parent:], func(u syntax.Unit) bool { return u.Name == "__slots__" && u.Parent == members.parent })
 	r.file.Units[members.parent].SeesSubclasses = hasMetaclass(definition) ||
 		slices.ContainsFunc(r.file.Units[members.parent:], func(u syntax.Unit) bool { return u.Name == "__init_subclass__" })
 }
+
+var (
+	// addsSlots matches a decorator of dataclasses or attrs that writes __slots__.
+	addsSlots  = regexp.MustCompile(`\bslots\s*=|^(attrs?\.)?(define|frozen|mutable)\b`)
+	dropsSlots = regexp.MustCompile(`\bslots\s*=\s*False\b`)
+)
 
 func hasMetaclass(class cst.Node) bool {
 	for argument := range class.Child("superclasses").Children() {

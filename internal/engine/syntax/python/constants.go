@@ -3,6 +3,7 @@ package python
 import (
 	"strings"
 
+	"assay/internal/engine/syntax"
 	"assay/internal/engine/syntax/cst"
 )
 
@@ -44,6 +45,15 @@ func (w *names) constant(name cst.Node) cst.Node {
 	return w.constants.of(around)[name.Text()]
 }
 
+// isForeign reports whether an expression is a dotted name that its function does not assign.
+func (w *names) isForeign(n cst.Node) bool {
+	name := dotted(n)
+	if first := syntax.FirstPart(name); name == "" || first == "self" || first == "cls" || strings.HasSuffix(name, ".__name__") {
+		return false
+	}
+	return n.Kind() != "identifier" || w.scope.home(name) == nil || !w.constant(n).Exists()
+}
+
 func fileOf(n cst.Node) cst.Node {
 	for n.Parent().Exists() {
 		n = n.Parent()
@@ -53,7 +63,21 @@ func fileOf(n cst.Node) cst.Node {
 
 // spelled returns the text of a string made of literals and constants, as in f"{MODULE}.tax", or "".
 // For module.__name__ it gives the name that the file has for the module.
-func (w *names) spelled(n cst.Node) string {
+func (w *names) spelled(n cst.Node) string { return w.spell(n, false) }
+
+// template is spelled, with a hole for each name from outside the function. It is "" for what can be no part of a dotted name.
+func (w *names) template(n cst.Node) string {
+	const longest = 300
+	if !n.Exists() || n.End()-n.Start() > longest {
+		return ""
+	}
+	if text := w.spell(n, true); !strings.ContainsAny(text, " \n/") {
+		return text
+	}
+	return ""
+}
+
+func (w *names) spell(n cst.Node, holes bool) string {
 	var text strings.Builder
 	parts := 0
 	var spell func(n cst.Node) bool
@@ -67,6 +91,10 @@ func (w *names) spelled(n cst.Node) string {
 	spell = func(n cst.Node) bool {
 		if parts++; parts > maxParts {
 			return false
+		}
+		if holes && w.isForeign(n) {
+			text.WriteString(syntax.Hole + dotted(n) + syntax.Hole)
+			return true
 		}
 		switch n.Kind() {
 		case "string_start", "string_end":

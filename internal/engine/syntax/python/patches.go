@@ -41,14 +41,13 @@ func (w *names) call(n cst.Node) {
 	if first.Child("name").Text() == "target" {
 		first = first.Child("value")
 	}
-	var attribute string
+	var second cst.Node
 	if len(arguments) > 1 {
-		if name := arguments[1]; name.Child("name").Text() == "attribute" || name.Child("name").Text() == "name" {
-			attribute = w.spelled(name.Child("value"))
-		} else {
-			attribute = w.spelled(name)
+		if second = arguments[1]; second.Child("name").Text() == "attribute" || second.Child("name").Text() == "name" {
+			second = second.Child("value")
 		}
 	}
+	attribute := w.spelled(second)
 	byObject := method != "object" || strings.HasSuffix(dotted(callee), "patch.object") || w.patchAliases[dotted(callee.Child("object"))]
 	switch target := w.spelled(first); {
 	case method == "multiple":
@@ -62,9 +61,21 @@ func (w *names) call(n cst.Node) {
 	case byObject && dotted(first) != "" && patchTarget.MatchString("x."+attribute):
 		w.use(dotted(first)+"."+attribute, first, syntax.Patch).repointable = first
 		arguments = arguments[1:]
+	case byObject:
+		w.patchLater(first, second)
 	}
 	for _, argument := range arguments {
 		w.visit(argument)
+	}
+}
+
+// patchLater records the targets that a call may have once the constants of other files are known.
+func (w *names) patchLater(first, second cst.Node) {
+	if target := w.template(first); strings.Contains(target, syntax.Hole) {
+		w.patches = append(w.patches, syntax.Ref{Name: target, Use: syntax.Patch, Line: first.Line(), Via: &syntax.Import{}})
+	}
+	if attribute := w.template(second); dotted(first) != "" && strings.Contains(attribute, syntax.Hole) {
+		w.patches = append(w.patches, syntax.Ref{Name: dotted(first) + "." + attribute, Use: syntax.Patch, Line: first.Line()})
 	}
 }
 

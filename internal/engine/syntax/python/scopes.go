@@ -15,6 +15,8 @@ type names struct {
 	globals    []string
 	// supers are the names looked up through super().
 	supers []string
+	// patches are those whose target needs a constant of another file.
+	patches []syntax.Ref
 	// omit holds the nodes that a move may repoint; the uses account for them.
 	omit            map[cst.Node]bool
 	lazyAnnotations bool

@@ -142,6 +142,8 @@ func (r *reader) assignment(unit *syntax.Unit, n cst.Node, names *names, in cont
 		unit.Inert = !implicit(left.Text())
 	case left.Text() == "__slots__" && right.Text() == "()":
 		unit.Inert = true
+	default:
+		unit.Spells = names.template(right)
 	}
 }
 
@@ -171,7 +173,7 @@ func (r *reader) exportList(unit *syntax.Unit, assignment cst.Node, names *names
 func (r *reader) add(unit syntax.Unit, n cst.Node, in context, names *names) {
 	unit.Parent, unit.Owner, unit.Conditions = in.parent, in.owner, in.conditions
 	unit.Reads = append(names.free(), in.tests...)
-	unit.Writes, unit.Supers = names.writes(), names.supers
+	unit.Writes, unit.Supers, unit.Patches = names.writes(), names.supers, names.patches
 	unit.Provides = unit.Provides || hooks[unit.Name] || strings.HasPrefix(unit.Name, "pytest_")
 	if !strings.HasPrefix(unit.Name, "_") {
 		unit.Visibility = syntax.Public
