@@ -135,4 +135,6 @@ type BoundCode struct {
 	EndLine int    `json:"end_line"`
 	Code    string `json:"code"`
 	Missing bool   `json:"missing"`
+	// Unreadable is set when the file does not parse. Code is then all of it.
+	Unreadable bool `json:"unreadable,omitempty"`
 }

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"assay/internal/engine/git"
@@ -23,6 +24,29 @@ type Code struct {
 	Hash string `json:"hash"`
 	// Cosmetic is equal for code that differs only in layout. It is advice.
 	Cosmetic string `json:"cosmetic"`
+	// Unreadable marks a whole file that stands in for a symbol, which it may hide behind a syntax error.
+	Unreadable bool `json:"unreadable,omitempty"`
+}
+
+// Follow is Resolve for code that was there before. A symbol is not taken to be gone while a file that does not parse has its name.
+func Follow(x *index.Index, anchor string) (Code, bool) {
+	code, found := Resolve(x, anchor)
+	path, name := index.SplitAnchor(anchor)
+	file, exists := x.Tree.Lookup(path)
+	if found || !exists || !file.IsRegular() || x.Program(path) == nil {
+		return code, found
+	}
+	parses := x.Program(path).Refusal(path) == nil && x.File(path).ErrorLine == 0
+	if parses || x.Tree.Size(file) <= git.MaxFileSize && !hasWord(x.Text(path), syntax.LastPart(name)) {
+		return Code{}, false
+	}
+	code = wholeFile(x, file)
+	code.Anchor, code.Symbol, code.Unreadable = path+"::"+name, name, true
+	return code, true
+}
+
+func hasWord(text, word string) bool {
+	return regexp.MustCompile(`(^|[^\pL\pN_])` + regexp.QuoteMeta(strings.ToValidUTF8(word, "")) + `($|[^\pL\pN_])`).MatchString(text)
 }
 
 // Resolve finds an anchor's code. Neither answer can be trusted once x.Err reports a failure.
@@ -58,7 +82,7 @@ func Text(x *index.Index, code Code) (string, error) {
 		return "", fmt.Errorf("%s is not in the tree", code.Path)
 	}
 	source, readable := textOf(x, file)
-	if !readable || code.Symbol == "" {
+	if !readable || code.Symbol == "" || code.Unreadable {
 		return plain(source), x.Err()
 	}
 	parsed := x.File(code.Path)

@@ -18,7 +18,9 @@ type DriftState string
 const (
 	// Uncompared is a binding in an edited file whose code has not been looked at yet.
 	Uncompared DriftState = "uncompared"
-	Waiting    DriftState = "waiting"
+	// Rebinding is code in an edited file, to which a merged change is about to move a binding.
+	Rebinding DriftState = "rebinding"
+	Waiting   DriftState = "waiting"
 	// Unconfirmed has only an agent's judgement in its favour.
 	Unconfirmed DriftState = "unconfirmed"
 	Drifted     DriftState = "drifted"
@@ -53,6 +55,8 @@ func drift(touched []TouchedBinding) Requirement {
 		}
 	}
 	switch {
+	case len(labels[Rebinding]) > 0:
+		return Requirement{Drift, Pending, fmt.Sprintf("A change that was just merged is about to bind %s to a decision.", labels[Rebinding][0])}
 	case len(labels[Uncompared]) > 0:
 		return Requirement{Drift, Pending, "This revision has not been compared with the code of every decision yet."}
 	case len(sentences) > 0:

@@ -103,7 +103,7 @@ func TestAMergeDoesNotOutrunAQueuedRebind(t *testing.T) {
 	c := boundChange(t, map[string]string{"notes.txt": "first\n"})
 	mover := c.movePayFile()
 	c.ref = c.Open("later", map[string]string{"money.py": payWith("min(", "max(")["pay.py"]})
-	c.wantLacking()
+	c.wantLacking(gate.Drift)
 	apptest.WantRefusal(t, apptest.ErrorOf(c.startMerge()), models.Conflict, "about to bind money.py::refund")
 	apptest.Check(t, mover.settle())
 	c.wantLacking(gate.Drift)

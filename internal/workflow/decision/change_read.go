@@ -102,7 +102,7 @@ func (s *Service) CompareOnChange(ctx context.Context, actor *models.Account, re
 	if comparison.After, hash, err = sideIn(head, cmp.Or(comparison.Token.Anchor, b.Anchor)); err != nil || comparison.Token.Anchor == "" {
 		return comparison, err
 	}
-	if comparison.Token.AnchorHash = hash; hash == "" {
+	if comparison.Token.AnchorHash = hash; hash == "" || comparison.After.Unreadable {
 		return nil, notInChange(head, comparison.Token.Anchor)
 	}
 	return comparison, nil
@@ -132,8 +132,8 @@ func notInChange(head *index.Index, name string) error {
 }
 
 func sideIn(x *index.Index, name string) (side models.BoundCode, hash string, err error) {
-	code, found := anchor.Resolve(x, name)
-	side = models.BoundCode{Anchor: name, Commit: x.Tree.Commit, Line: code.Line, EndLine: code.EndLine, Missing: !found}
+	code, found := anchor.Follow(x, name)
+	side = models.BoundCode{Anchor: name, Commit: x.Tree.Commit, Line: code.Line, EndLine: code.EndLine, Missing: !found, Unreadable: code.Unreadable}
 	if !found {
 		return side, "", unreadable(x.Err())
 	}

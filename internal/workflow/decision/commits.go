@@ -41,7 +41,7 @@ func (c *commits) resolve(ctx context.Context, commit, name string) (anchor.Code
 	if x == nil {
 		return anchor.Code{}, err
 	}
-	code, found := anchor.Resolve(x, name)
+	code, found := anchor.Follow(x, name)
 	if !found {
 		code = anchor.Code{}
 	}
@@ -72,7 +72,9 @@ func (t *target) locate(ctx context.Context, written string) (anchor.Code, error
 		return anchor.Code{}, models.Errorf(models.Invalid, "%s", err)
 	}
 	code, err := t.resolve(ctx, t.tip, name)
-	if err != nil || code.Hash != "" {
+	if code.Unreadable {
+		return anchor.Code{}, models.Errorf(models.Invalid, "%s cannot be found, because %s does not parse. Mend it, or bind the whole file.", name, code.Path)
+	} else if err != nil || code.Hash != "" {
 		return code, err
 	}
 	hint := "Write it as path/to/file.py::Class.method, or wait until the code has been merged."

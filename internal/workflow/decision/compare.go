@@ -51,7 +51,7 @@ func (s *Service) compare(ctx context.Context, t *target, ref BindingRef) (*mode
 
 func (c *commits) side(ctx context.Context, commit, name string) (models.BoundCode, error) {
 	code, err := c.resolve(ctx, commit, name)
-	side := models.BoundCode{Anchor: name, Commit: commit, Line: code.Line, EndLine: code.EndLine, Missing: code.Hash == ""}
+	side := models.BoundCode{Anchor: name, Commit: commit, Line: code.Line, EndLine: code.EndLine, Missing: code.Hash == "", Unreadable: code.Unreadable}
 	if err != nil || side.Missing {
 		return side, err
 	}

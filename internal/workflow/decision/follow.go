@@ -150,5 +150,9 @@ func (e *edit) see(ctx context.Context, b *models.Binding, now sighting, tip str
 	} else if was == "" {
 		kind = "returned"
 	}
-	return e.note(ctx, b, kind, b.Anchor+" had "+kind+" by "+git.Short(tip))
+	text := b.Anchor + " had " + kind + " by " + git.Short(tip)
+	if now.Unreadable {
+		text += ", where its file does not parse"
+	}
+	return e.note(ctx, b, kind, text)
 }

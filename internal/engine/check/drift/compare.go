@@ -20,6 +20,8 @@ const (
 	Edited      Effect = "edited"
 	Appeared    Effect = "appeared"
 	Disappeared Effect = "disappeared"
+	// Unreadable code is in a file that does not parse, all of which stands in for it.
+	Unreadable Effect = "unreadable"
 )
 
 // Touch is an anchor's code on both sides of a change.
@@ -58,14 +60,16 @@ func Compare(ctx context.Context, cache *index.Cache, base, head *git.Tree, anch
 }
 
 func compare(before, after *index.Index, name string) Touch {
-	was, existed := anchor.Resolve(before, name)
-	now, exists := anchor.Resolve(after, name)
+	was, existed := anchor.Follow(before, name)
+	now, exists := anchor.Follow(after, name)
 	touch := Touch{Anchor: name, Effect: Edited}
 	switch {
 	case was.Hash == now.Hash:
 		touch.Effect = Untouched
 	case !exists:
 		touch.Effect, now = Disappeared, was
+	case now.Unreadable:
+		touch.Effect = Unreadable
 	case !existed:
 		touch.Effect = Appeared
 	default:
@@ -82,6 +86,8 @@ func (t Touch) Sentence() string {
 		return "The code moves to " + t.MovedTo + "."
 	case t.Effect == Disappeared:
 		return "The code is gone, with no proved new place."
+	case t.Effect == Unreadable:
+		return "The code cannot be read, because its file does not parse. Mend the file, or judge all of it."
 	case t.Effect == Appeared:
 		return "The code is added."
 	case t.CosmeticHint:

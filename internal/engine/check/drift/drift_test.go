@@ -15,6 +15,8 @@ import (
 type files = map[string]string
 
 const (
+	unreadable = "Decision 7 is bound here. The code cannot be read, because its file does not parse. Mend the file, or judge all of it."
+
 	refund = "def refund(n):\n    return min(n, 5)\n"
 	tax    = "def tax(n):\n    return n // 5\n"
 )
@@ -28,14 +30,16 @@ func TestWhatTheCheckLists(t *testing.T) {
 		head files
 		want []string
 	}{
-		"shifted":   {files{"pay.py": "\n" + tax + refund}, nil},
-		"edited":    {files{"pay.py": strings.Replace(refund, "min", "max", 1)}, []string{"Decision 7 is bound here. The code is edited."}},
-		"layout":    {files{"pay.py": strings.Replace(refund, ", ", ",", 1)}, []string{"Decision 7 is bound here. The code is edited, seemingly in layout only."}},
-		"moved":     {files{"pay.py": tax, "new.py": refund}, []string{"Decision 7 is bound here. The code moves to new.py::refund."}},
-		"deleted":   {files{}, []string{"Decision 7 is bound here. The code is gone, with no proved new place."}},
-		"unparsed":  {files{"pay.py": refund + "\x00"}, []string{"Decision 7 is bound here. The code is gone, with no proved new place."}},
-		"redefined": {files{"pay.py": refund + tax + "refund = tax\n"}, []string{"Decision 7 is bound here. The code is edited."}},
-		"arrives":   {files{"pay.py": refund + "later = 1\n"}, []string{"Decision 8 is bound here. The code is added."}},
+		"shifted":               {files{"pay.py": "\n" + tax + refund}, nil},
+		"edited":                {files{"pay.py": strings.Replace(refund, "min", "max", 1)}, []string{"Decision 7 is bound here. The code is edited."}},
+		"layout":                {files{"pay.py": strings.Replace(refund, ", ", ",", 1)}, []string{"Decision 7 is bound here. The code is edited, seemingly in layout only."}},
+		"moved":                 {files{"pay.py": tax, "new.py": refund}, []string{"Decision 7 is bound here. The code moves to new.py::refund."}},
+		"deleted":               {files{}, []string{"Decision 7 is bound here. The code is gone, with no proved new place."}},
+		"unparsed":              {files{"pay.py": refund + "\x00"}, []string{unreadable}},
+		"a typo":                {files{"pay.py": strings.Replace(refund, "def", "df", 1) + tax}, []string{unreadable}},
+		"deleted beside a typo": {files{"pay.py": "df " + tax}, []string{"Decision 7 is bound here. The code is gone, with no proved new place."}},
+		"redefined":             {files{"pay.py": refund + tax + "refund = tax\n"}, []string{"Decision 7 is bound here. The code is edited."}},
+		"arrives":               {files{"pay.py": refund + "later = 1\n"}, []string{"Decision 8 is bound here. The code is added."}},
 	} {
 		result, err := drift.Check.Run(t.Context(), &check.Input{Base: git.MemoryTree(files{"pay.py": refund + tax}), Head: git.MemoryTree(c.head), Bindings: bindings})
 		var got []string
