@@ -61,6 +61,8 @@ type Change struct {
 	// PullLogins opened its pull request or pushed content to it. PullAccounts are the accounts that they map to.
 	PullLogins   []string `bun:"-"`
 	PullAccounts []int64  `bun:"-"`
+	// UnknownLogins are the PullLogins that are neither mapped to an account nor the name of one.
+	UnknownLogins []string `bun:"-"`
 	// ByAgent is whether an agent, working or retired, opened it or wrote a commit of any revision.
 	ByAgent bool `bun:"-"`
 	// Solo is whether the installation is in solo mode. Like Owners, it is worked out when the change is loaded.
@@ -111,6 +113,10 @@ type Revision struct {
 	// Protected are the edits, against the merge base, that need a maintainer.
 	Protected []gate.File `json:"protected"`
 	// Edited are the paths of all its edits, since the target's policy may come to protect any. It is nil when they are not known.
-	Edited    []string  `json:"-"`
+	Edited []string `json:"-"`
+	// Commits are the ids of its newest commits, and Patch is a digest of the lines that it adds and removes.
+	// They tell the same code in another change, for the sake of blocks alone.
+	Commits   []string  `json:"-"`
+	Patch     string    `json:"-"`
 	CreatedAt time.Time `json:"created_at"`
 }

@@ -24,6 +24,8 @@ type Verdict struct {
 	Weight gate.Weight `bun:"-"`
 	// Solo marks an approval by an author of the change, which counts only in solo mode.
 	Solo bool `bun:"-"`
+	// GivenOn is the number of the other change on which a block of the same code was given. The ids above are then this change's.
+	GivenOn int `bun:"-"`
 	// Rulings are those made on it, oldest first.
 	Rulings []*Ruling `bun:"-"`
 	// Carried is set for an approval that holds for the newest revision by this proof.

@@ -68,6 +68,7 @@ type Verdict struct {
 	Ran       string        `json:"ran"`
 	NotRun    string        `json:"not_run"`
 	Weight    gate.Weight   `json:"weight" doc:"counts, stale, superseded, ineligible, overruled or dismissed"`
+	GivenOn   int           `json:"given_on,omitempty" doc:"The number of the other change on which a block of the same code was given"`
 	Carried   *models.Proof `json:"carried,omitempty" doc:"Why an approval of an earlier revision holds for the newest"`
 	CreatedAt time.Time     `json:"created_at"`
 }
@@ -76,7 +77,7 @@ func newVerdict(verdict *models.Verdict) Verdict {
 	return Verdict{
 		ID: verdict.ID, Reviewer: verdict.Account.Name, Revision: verdict.RevisionID, Head: verdict.Revision.Head,
 		Decision: verdict.Decision, Body: verdict.Body, Weight: verdict.Weight, Carried: verdict.Carried, CreatedAt: verdict.CreatedAt,
-		Agent: verdict.Account.IsAgent(), Solo: verdict.Solo,
+		Agent: verdict.Account.IsAgent(), Solo: verdict.Solo, GivenOn: verdict.GivenOn,
 		Scope: verdict.Scope, Ran: verdict.Ran, NotRun: verdict.NotRun,
 	}
 }

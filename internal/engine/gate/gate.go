@@ -26,6 +26,8 @@ type Facts struct {
 	Revision int64
 	// ByAgent is set when an agent is among the authors now, whoever they were at the time of the run.
 	ByAgent bool
+	// UnknownLogins opened the pull request or pushed to it, and belong to no known account.
+	UnknownLogins []string
 	// Held is set while that revision, from a fork, may not run.
 	Held bool
 	// Run is the run that counts for that revision, if there is one.

@@ -36,6 +36,8 @@ type Verdict struct {
 	SetAside Weight
 	// Outlasts says why a block is not replaced by its reviewer's later verdicts. It is empty when it is.
 	Outlasts string
+	// GivenOn is the number of the other change from which a block comes with its code, or 0.
+	GivenOn int
 	// UpheldBy makes an agent's approval count as these people's.
 	UpheldBy []Upholder
 }
@@ -105,7 +107,7 @@ func approvals(facts Facts, weights []Weight) Requirement {
 	case needed == 0:
 		return Requirement{Approvals, Met, "The policy asks for no approval."}
 	case len(approvers) >= needed:
-		return Requirement{Approvals, Met, fmt.Sprintf("This revision is approved by %s.", english.WordSeries(approvers, "and")) + carried(counted)}
+		return Requirement{Approvals, Met, fmt.Sprintf("This revision is approved by %s.", english.WordSeries(approvers, "and")) + carried(counted) + unknownLogins(facts)}
 	}
 	sentences := []string{fmt.Sprintf("This revision has %d of %s.", len(approvers), english.Plural(needed, "approval", ""))}
 	if waiting := slices.DeleteFunc(byAgents(counted), func(v Verdict) bool { return len(v.UpheldBy) > 0 }); len(waiting) > 0 {
@@ -118,6 +120,13 @@ func approvals(facts Facts, weights []Weight) Requirement {
 		sentences = append(sentences, fmt.Sprintf("%s can no longer approve it.", names(barred)))
 	}
 	return Requirement{Approvals, Unmet, strings.Join(sentences, " ")}
+}
+
+func unknownLogins(facts Facts) string {
+	if len(facts.UnknownLogins) == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" An approver may also be an author: no account is mapped to the forge's %s.", english.WordSeries(facts.UnknownLogins, "or"))
 }
 
 // carried gives a sentence for each approval that was given to an earlier revision.
@@ -135,6 +144,9 @@ func noBlock(facts Facts, weights []Weight) Requirement {
 	if blocks := having(facts, weights, Block, Counts); len(blocks) > 0 {
 		sentences := []string{fmt.Sprintf("Blocked by %s. A block stands until its reviewer lifts it.", names(blocks))}
 		for _, block := range blocks {
+			if block.GivenOn != 0 {
+				sentences = append(sentences, fmt.Sprintf("That of %s was given on change #%d, whose code this change has.", block.label(), block.GivenOn))
+			}
 			if block.Outlasts != "" {
 				sentences = append(sentences, fmt.Sprintf("That of %s still stands, because %s.", block.label(), block.Outlasts))
 			}

@@ -159,6 +159,9 @@ func (s *Service) describe(ctx context.Context, mirror *git.Repo, revision *mode
 		seen.authors = withAuthors(seen.authors, authorsOf(commit)...)
 	}
 	seen.title = titleOf(commits[0])
+	if err := identify(revision, commits, base, head); err != nil {
+		return err
+	}
 
 	if err := setPin(ctx, mirror, revision.Head); err != nil {
 		return err

@@ -1,6 +1,7 @@
 package forge_test
 
 import (
+	"fmt"
 	"testing"
 
 	. "assay/internal/app/apptest"
@@ -62,6 +63,7 @@ func TestAMappingBarsAnApprovalThatWasAlreadyGiven(t *testing.T) {
 	if users := r.overview().Users; len(users) != 1 || users[0] != (forge.User{Login: "contributor"}) {
 		t.Errorf("the users are %+v", users)
 	}
+	contains(t, fmt.Sprint(r.Get(r.ref).Gate), "no account is mapped to the forge's contributor")
 	Check(t, r.Forges.MapUser(t.Context(), r.Admin, name, forge.User{Login: " @CONTRIBUTOR", Account: "Reviewer"}))
 	r.want(head, remote.Pending)
 	WantRefusal(t, r.Judge(r.Reviewer, r.ref, gate.Approve), models.Forbidden, "pull request")

@@ -9,17 +9,21 @@ import (
 	"github.com/uptrace/bun"
 
 	"assay/internal/engine/gate"
+	"assay/internal/engine/index"
 	"assay/internal/workflow/change"
 	"assay/models"
 )
 
 // loadTouched asks nothing more of a repo that has no bindings.
 func loadTouched(ctx context.Context, db bun.IDB, all []*Standing) (err error) {
-	hasBindings := map[int64]bool{}
+	hasBindings, due := map[int64]bool{}, map[int64][]string{}
 	for _, s := range all {
 		repo := s.Change.RepoID
 		if _, known := hasBindings[repo]; !known {
 			if hasBindings[repo], err = change.HasBindings(ctx, db, repo); err != nil {
+				return err
+			}
+			if due[repo], err = rebindsDue(ctx, db, repo, hasBindings[repo]); err != nil {
 				return err
 			}
 		}
@@ -29,11 +33,27 @@ func loadTouched(ctx context.Context, db bun.IDB, all []*Standing) (err error) {
 		if s.Touched, err = change.Touched(ctx, db, s.Change); err != nil {
 			return err
 		}
+		s.rebinding = slices.DeleteFunc(slices.Clone(due[repo]), func(name string) bool {
+			path, _ := index.SplitAnchor(name)
+			edited := s.Change.Revision.Edited
+			return s.Change.State != models.ChangeOpen || edited != nil && !slices.Contains(edited, path)
+		})
 	}
 	return nil
 }
 
+// rebindsDue is asked before the bindings are read, so that no rebind falls between the two.
+func rebindsDue(ctx context.Context, db bun.IDB, repoID int64, hasBindings bool) ([]string, error) {
+	if !hasBindings {
+		return nil, nil
+	}
+	return change.RebindsDue(ctx, db, repoID)
+}
+
 func (s *Standing) driftFacts() (facts []gate.TouchedBinding) {
+	for _, name := range s.rebinding {
+		facts = append(facts, gate.TouchedBinding{Label: name, State: gate.Rebinding})
+	}
 	for _, touched := range s.Touched {
 		s.weighJudgements(touched)
 		solo := touched.State == gate.Cleared && s.Change.IsBy(touched.Deciding.Account)

@@ -30,6 +30,9 @@ func (s *Standing) outlasts(block *models.Verdict, later []*models.Verdict) stri
 	if slices.ContainsFunc(holding(block, models.Uphold), func(r *models.Ruling) bool { return newest.Repeats(r.RevisionID) }) {
 		return "a person upheld it on this code"
 	}
+	if block.GivenOn != 0 && !slices.ContainsFunc(later, func(v *models.Verdict) bool { return v.RevisionID >= block.RevisionID }) {
+		return "that code came after its reviewer's last verdict here"
+	}
 	lookedAgain := slices.ContainsFunc(later, func(v *models.Verdict) bool { return newest.Repeats(v.RevisionID) })
 	if !lookedAgain && newest.Undoes(block.RevisionID, later[len(later)-1].RevisionID) {
 		return "the code that it blocked is back"

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -30,6 +31,9 @@ type Standing struct {
 	Findings []*models.Finding
 	Touched  []*models.TouchedBinding
 	Gate     gate.Gate
+
+	// rebinding lists the anchors, in files that the change edits, that a merged change is about to bind.
+	rebinding []string
 }
 
 // StandingOf works out one change's gate. The change comes from change.Find.
@@ -43,6 +47,15 @@ func StandingOf(ctx context.Context, db bun.IDB, change *models.Change) (*Standi
 
 // StandingsOf takes the same few queries for any number of changes, and a few more for each in a repo with bindings.
 func StandingsOf(ctx context.Context, db bun.IDB, changes []*models.Change) ([]*Standing, error) {
+	inherited, err := inheritedBlocks(ctx, db, changes)
+	if err != nil {
+		return nil, err
+	}
+	return standingsWith(ctx, db, changes, inherited)
+}
+
+// standingsWith weighs some more verdicts among those that the changes were given.
+func standingsWith(ctx context.Context, db bun.IDB, changes []*models.Change, more []*models.Verdict) ([]*Standing, error) {
 	all := make([]*Standing, len(changes))
 	if len(changes) == 0 {
 		return all, nil
@@ -75,6 +88,8 @@ func StandingsOf(ctx context.Context, db bun.IDB, changes []*models.Change) ([]*
 			standing.Run = run
 		}
 	}
+	verdicts = append(verdicts, more...)
+	slices.SortFunc(verdicts, func(a, b *models.Verdict) int { return cmp.Compare(a.ID, b.ID) })
 	for _, verdict := range verdicts {
 		byChange[verdict.ChangeID].Verdicts = append(byChange[verdict.ChangeID].Verdicts, verdict)
 	}
@@ -113,12 +128,13 @@ func (s *Standing) evaluate() {
 	if change.State == models.ChangeOpen && s.Acceptance == nil {
 		facts.Proposed = factsOfRun(s.Proposed)
 	}
+	facts.UnknownLogins = change.UnknownLogins
 	if change.State == models.ChangeClosed {
 		facts.Problem = "The change is closed."
 	}
 	for _, verdict := range s.Verdicts {
 		facts.Verdicts = append(facts.Verdicts, gate.Verdict{
-			Reviewer: verdict.Account.Name, Revision: verdict.RevisionID, Decision: verdict.Decision,
+			Reviewer: verdict.Account.Name, Revision: verdict.RevisionID, Decision: verdict.Decision, GivenOn: verdict.GivenOn,
 			MayApprove: MayApprove(change, verdict.Account) == nil, Maintainer: verdict.Account.Can(models.Maintainer),
 		})
 	}

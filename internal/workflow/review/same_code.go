@@ -1,0 +1,96 @@
+package review
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/uptrace/bun"
+
+	"assay/internal/engine/gate"
+	"assay/internal/workflow/change"
+	"assay/models"
+)
+
+// inheritedBlocks gives each change a copy of the blocks that stand on its code in the repo's other unmerged changes.
+// A copy is weighed as the change's own verdict, so it can be lifted or dismissed there too.
+func inheritedBlocks(ctx context.Context, db bun.IDB, changes []*models.Change) (blocks []*models.Verdict, err error) {
+	own, blocked, err := sameCode(ctx, db, changes)
+	if err != nil || len(blocked) == 0 {
+		return nil, err
+	}
+	var others []*models.Change
+	if err := change.Select(db, &others).Where("change.id IN (?)", bun.List(slices.Collect(maps.Keys(blocked)))).Where("change.state != ?", models.ChangeMerged).Scan(ctx); err != nil {
+		return nil, err
+	}
+	standings, err := standingsWith(ctx, db, others, nil)
+	for _, of := range changes {
+		for _, other := range standings {
+			if other.Change.ID != of.ID && other.Change.RepoID == of.RepoID {
+				blocks = append(blocks, other.blocksFor(of, own[of.ID], blocked[other.Change.ID])...)
+			}
+		}
+	}
+	return blocks, err
+}
+
+// sameCode loads the revisions of some changes, and those of once blocked changes whose code any of them may have. Both are by change.
+func sameCode(ctx context.Context, db bun.IDB, changes []*models.Change) (own, blocked map[int64][]*models.Revision, err error) {
+	if len(changes) == 0 {
+		return nil, nil, nil
+	}
+	var ids []int64
+	for _, of := range changes {
+		ids = append(ids, of.ID)
+	}
+	var revisions, alike []*models.Revision
+	if err := db.NewSelect().Model(&revisions).ExcludeColumn("edited", "protected").Where("change_id IN (?)", bun.List(ids)).Order("id").Scan(ctx); err != nil {
+		return nil, nil, err
+	}
+	heads, patches := []string{"none"}, []string{"none"} // no list may be empty
+	for _, revision := range revisions {
+		if heads = append(append(heads, revision.Head), revision.Commits...); revision.Patch != "" {
+			patches = append(patches, revision.Patch)
+		}
+	}
+	query := db.NewSelect().Model(&alike).Column("id", "change_id", "head", "patch").Where("head IN (?) OR patch IN (?)", bun.List(heads), bun.List(patches)).
+		Where("EXISTS (SELECT 1 FROM verdicts WHERE verdicts.change_id = revision.change_id AND decision = ?)", gate.Block)
+	if len(ids) == 1 {
+		query.Where("change_id != ?", ids[0])
+	}
+	err = query.Scan(ctx)
+	return groupByChange(revisions), groupByChange(alike), err
+}
+
+// blocksFor copies the standing blocks that are on code which a revision of another change has.
+func (s *Standing) blocksFor(heir *models.Change, heirs, blocked []*models.Revision) (blocks []*models.Verdict) {
+	for _, block := range s.Verdicts {
+		if block.Decision != gate.Block || block.Weight != gate.Counts || !heir.EndedAt.IsZero() && block.CreatedAt.After(heir.EndedAt) {
+			continue
+		}
+		first := s.Verdicts[slices.IndexFunc(s.Verdicts, func(v *models.Verdict) bool { return v.AccountID == block.AccountID && v.Decision == gate.Block })]
+		for i, revision := range heirs {
+			// Code that the heir had dropped before the block came is not its concern.
+			dropped := i+1 < len(heirs) && heirs[i+1].CreatedAt.Before(first.CreatedAt)
+			if !dropped && slices.ContainsFunc(blocked, func(r *models.Revision) bool { return r.ID >= first.RevisionID && hasCodeOf(revision, r) }) {
+				copied := *block
+				copied.ChangeID, copied.RevisionID, copied.Revision, copied.GivenOn, copied.Rulings = heir.ID, revision.ID, revision, s.Change.Number, nil
+				blocks = append(blocks, &copied)
+				break
+			}
+		}
+	}
+	return blocks
+}
+
+func hasCodeOf(revision, other *models.Revision) bool {
+	return revision.Head == other.Head || slices.Contains(revision.Commits, other.Head) || revision.Patch != "" && revision.Patch == other.Patch
+}
+
+func groupByChange(revisions []*models.Revision) map[int64][]*models.Revision {
+	grouped := map[int64][]*models.Revision{}
+	for _, revision := range revisions {
+		grouped[revision.ChangeID] = append(grouped[revision.ChangeID], revision)
+	}
+	return grouped
+}
