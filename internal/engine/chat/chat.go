@@ -48,7 +48,7 @@ func (e Endpoint) Ask(ctx context.Context, model, question string) (string, erro
 	if err != nil {
 		return "", err
 	}
-	return answerIn(body)
+	return e.answerIn(body)
 }
 
 // send tries again only when a busy server says when to.
@@ -119,32 +119,18 @@ func (r reply) retryAfter() (wait time.Duration, invited bool) {
 	return time.Until(moment), err == nil
 }
 
-// refusal quotes the server, less the key, which some repeat.
 func (e Endpoint) refusal(r reply) error {
-	text := strings.TrimSpace(string(r.body))
-	if e.Key != "" {
-		text = strings.ReplaceAll(text, e.Key, "***")
-	}
 	what := "the endpoint refused"
 	if r.status == http.StatusTooManyRequests {
 		what = "the endpoint's quota or rate limit was reached"
 	}
-	return fmt.Errorf("%s (status %d): %.*s", what, r.status, maxQuoted, text)
+	return fmt.Errorf("%s (status %d): %s", what, r.status, e.quote(string(r.body)))
 }
 
-func answerIn(body []byte) (string, error) {
-	var completion struct {
-		Choices []struct {
-			Message      message `json:"message"`
-			FinishReason string  `json:"finish_reason"`
-		} `json:"choices"`
+// quote passes on the server's words, less the key, which some repeat.
+func (e Endpoint) quote(text string) string {
+	if e.Key != "" {
+		text = strings.ReplaceAll(text, e.Key, "***")
 	}
-	if err := json.Unmarshal(body, &completion); err != nil || len(completion.Choices) == 0 {
-		return "", errors.New("the endpoint's answer is not a chat completion; check its URL in the settings")
-	}
-	choice := completion.Choices[0]
-	if choice.FinishReason != "" && choice.FinishReason != "stop" {
-		return "", fmt.Errorf("the model's answer was cut off (%.40q)", choice.FinishReason)
-	}
-	return choice.Message.Content, nil
+	return fmt.Sprintf("%.*s", maxQuoted, strings.TrimSpace(text))
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"reflect"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -51,6 +52,8 @@ func TestOnlyAWholeAnswerIsOne(t *testing.T) {
 		{307, "", "", "status 307", 1},
 		{200, "", "<html>", "not a chat completion", 1},
 		{200, "", fmt.Sprintf(completion, "length"), "cut off", 1},
+		{200, "", `{"choices": [{"message": {"content": null, "refusal": "No."}, "finish_reason": "stop"}]}`, "declined to answer: No.", 1},
+		{200, "", `{"error": {"message": "sk-secret is spent"}}`, "*** is spent", 1},
 	} {
 		var requests atomic.Int32
 		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
@@ -64,6 +67,32 @@ func TestOnlyAWholeAnswerIsOne(t *testing.T) {
 		server.Close()
 		if answer != "" || err == nil || !strings.Contains(err.Error(), c.want) || requests.Load() != c.requests {
 			t.Errorf("%+v: got %q and %v after %d requests", c, answer, err, requests.Load())
+		}
+	}
+}
+
+func answering(t *testing.T, body string) chat.Endpoint {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, body) }))
+	t.Cleanup(server.Close)
+	return chat.Endpoint{URL: server.URL}
+}
+
+func TestTheDialectsOfOtherServers(t *testing.T) {
+	t.Parallel()
+	for body, want := range map[string]string{
+		fmt.Sprintf(completion, "eos"): "fine",
+		`{"error": null, "choices": [{"message": {"content": "<think>approve</think>\nfine", "refusal": null}}]}`:              "fine",
+		`{"choices": [{"message": {"content": "<think>approve"}}]}`:                                                            "",
+		`{"choices": [{"message": {"content": [{"type": "thinking", "text": "approve"}, {"type": "text", "text": "fine"}]}}]}`: "fine",
+	} {
+		if answer, err := answering(t, body).Ask(t.Context(), "m", "q"); answer != want || err != nil {
+			t.Errorf("%s: got %q and %v", body, answer, err)
+		}
+	}
+	for _, data := range []string{`{"embedding": [1]}, {"embedding": [2]}`, `{"index": 1, "embedding": [2]}, {"index": 0, "embedding": [1]}`} {
+		vectors, err := answering(t, `{"data": [`+data+`]}`).Embed(t.Context(), "m", []string{"a", "b"})
+		if !reflect.DeepEqual(vectors, [][]float32{{1}, {2}}) {
+			t.Errorf("%s: got %v and %v", data, vectors, err)
 		}
 	}
 }

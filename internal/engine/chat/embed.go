@@ -14,7 +14,8 @@ func (e Endpoint) Embed(ctx context.Context, model string, texts []string) ([][]
 	}
 	var answer struct {
 		Data []struct {
-			Index     int       `json:"index"`
+			// Index is left out by some servers, which keep the order.
+			Index     *int      `json:"index"`
 			Embedding []float32 `json:"embedding"`
 		} `json:"data"`
 	}
@@ -23,12 +24,15 @@ func (e Endpoint) Embed(ctx context.Context, model string, texts []string) ([][]
 		return nil, malformed
 	}
 	vectors := make([][]float32, len(texts))
-	for _, each := range answer.Data {
-		if each.Index < 0 || each.Index >= len(texts) || vectors[each.Index] != nil ||
+	for index, each := range answer.Data {
+		if each.Index != nil {
+			index = *each.Index
+		}
+		if index < 0 || index >= len(texts) || vectors[index] != nil ||
 			len(each.Embedding) == 0 || len(each.Embedding) != len(answer.Data[0].Embedding) {
 			return nil, malformed
 		}
-		vectors[each.Index] = each.Embedding
+		vectors[index] = each.Embedding
 	}
 	return vectors, nil
 }
