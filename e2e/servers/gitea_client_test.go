@@ -67,10 +67,9 @@ func TestTheEnginesAgainstGitea(t *testing.T) {
 		receiver := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
 			body, err := io.ReadAll(r.Body)
 			event, parseErr := forge.ParseEvent(forge.Gitea, r.Header, body)
-			if err := errors.Join(err, parseErr, forge.Verify(forge.Gitea, "secret", r.Header, body)); err != nil || event.Delivery == "" {
+			if err := errors.Join(err, parseErr, forge.Verify(forge.Gitea, "secret", r.Header, body)); err != nil {
 				t.Errorf("%+v: %v", event, err)
 			}
-			event.Delivery = ""
 			events.Store(event, true)
 		}))
 		defer receiver.Close()

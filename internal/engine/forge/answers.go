@@ -1,6 +1,10 @@
 package forge
 
-import "errors"
+import (
+	"errors"
+
+	"assay/internal/engine/git"
+)
 
 var errStrangeAnswer = errors.New("the forge's answer lacks what its API promises: check the forge's kind and address")
 
@@ -21,7 +25,7 @@ func (r Repository) checked() (Repository, error) {
 // checked lets Head be empty, as it is while a forge prepares a pull request or after it has lost the branch.
 func (p Pull) checked() (Pull, error) {
 	for _, commit := range []string{p.Head, p.MergeCommit} {
-		if commit != "" && !objectID.MatchString(commit) {
+		if commit != "" && !git.IsID(commit) {
 			return Pull{}, errStrangeAnswer
 		}
 	}

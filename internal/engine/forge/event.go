@@ -15,8 +15,6 @@ var ErrNotJSON = errors.New("the webhook's body is not JSON: set its content typ
 // Event is what a delivery hints at. Deliveries are lost, repeated and reordered, so read the state itself from the [Client].
 // An event of no interest has neither Pull nor Branch.
 type Event struct {
-	// Delivery is not signed, so it serves only to skip repeats. It may be empty.
-	Delivery string
 	// Project is the repository's full path.
 	Project string
 	Sender  User
@@ -37,17 +35,11 @@ func ParseEvent(kind Kind, header http.Header, body []byte) (Event, error) {
 	payload := gjson.ParseBytes(body)
 	switch kind {
 	case GitLab:
-		event := gitLabEvent(payload)
-		event.Delivery = firstHeader(header, "Idempotency-Key", "Webhook-Id")
-		return event, nil
+		return gitLabEvent(payload), nil
 	case Gitea:
-		event := hubEvent(firstHeader(header, "X-Gitea-Event", "X-Forgejo-Event"), payload)
-		event.Delivery = firstHeader(header, "X-Gitea-Delivery", "X-Forgejo-Delivery")
-		return event, nil
+		return hubEvent(firstHeader(header, "X-Gitea-Event", "X-Forgejo-Event"), payload), nil
 	default:
-		event := hubEvent(header.Get("X-GitHub-Event"), payload)
-		event.Delivery = header.Get("X-GitHub-Delivery")
-		return event, nil
+		return hubEvent(header.Get("X-GitHub-Event"), payload), nil
 	}
 }
 

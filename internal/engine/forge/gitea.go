@@ -2,7 +2,6 @@ package forge
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -24,14 +23,9 @@ func (g gitea) Merge(ctx context.Context, number int64, merge Merge) (string, er
 	}
 	return merged(ctx, g, number, merge, func() error {
 		// After each push Gitea looks for conflicts in the background, and refuses to merge meanwhile.
-		for wait := firstPause; ; wait *= 2 {
+		return whenReady(ctx, func() (bool, error) {
 			err := g.api.do(ctx, call)
-			if !answered(err, http.StatusMethodNotAllowed, "try again later") || wait > longestPause {
-				return err
-			}
-			if interrupted := pause(ctx, wait); interrupted != nil {
-				return errors.Join(interrupted, err)
-			}
-		}
+			return answered(err, http.StatusMethodNotAllowed, "try again later"), err
+		})
 	})
 }

@@ -13,6 +13,7 @@ type gitHub struct{ hub }
 func newGitHub(server *url.URL, project, token string) gitHub {
 	header := http.Header{}
 	header.Set("Accept", "application/vnd.github+json")
+	// The next version, 2026-03-10, leaves merge_commit_sha out of a pull request.
 	header.Set("X-GitHub-Api-Version", "2022-11-28")
 	return gitHub{hub{api: newREST(gitHubAPI(server), token, header), repo: "/repos/" + project, pageSize: "per_page=100"}}
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"strings"
 )
 
 type gitLab struct {
@@ -41,12 +40,10 @@ type mergeRequest struct {
 	MergeCommit   string  `json:"merge_commit_sha"`
 	SquashCommit  string  `json:"squash_commit_sha"`
 	MergeUser     labUser `json:"merge_user"`
-	HeadPipeline  struct {
-		ID      int64  `json:"id"`
-		Project int64  `json:"project_id"`
-		Commit  string `json:"sha"`
-		Ref     string `json:"ref"`
-	} `json:"head_pipeline"`
+	// MergeStatus is "mergeable", or else names what stands in the way.
+	MergeStatus string `json:"detailed_merge_status"`
+	// HeadPipeline is the one that the merge button heeds. A list leaves it out.
+	HeadPipeline pipeline `json:"head_pipeline"`
 }
 
 func (m mergeRequest) pull() Pull {
@@ -105,21 +102,4 @@ func (g gitLab) Pull(ctx context.Context, number int64) (Pull, error) {
 		return Pull{}, err
 	}
 	return found.pull().checked()
-}
-
-func (g gitLab) Merge(ctx context.Context, number int64, merge Merge) (string, error) {
-	if merge.Method == Rebase {
-		return "", fmt.Errorf("%w: on GitLab the project's settings choose a fast-forward, so use merge or squash", ErrNotMergeable)
-	}
-	body := map[string]any{"sha": merge.Head, "squash": merge.Method == Squash}
-	if merge.Title != "" {
-		field := "merge_commit_message"
-		if merge.Method == Squash {
-			field = "squash_commit_message"
-		}
-		body[field] = strings.TrimSpace(merge.Title + "\n\n" + merge.Message)
-	}
-	return merged(ctx, g, number, merge, func() error {
-		return g.api.do(ctx, request{method: http.MethodPut, path: g.pullPath(number) + "/merge", body: body, once: true})
-	})
 }

@@ -3,10 +3,11 @@ package forge
 import (
 	"crypto/sha256"
 	"fmt"
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"assay/internal/engine/git"
 )
 
 // The tightest limit of the three forges holds for all.
@@ -16,8 +17,6 @@ const (
 	maxContext     = 255    // GitHub's and GitLab's.
 	maxComment     = 65_000 // GitHub takes 65,536 characters.
 )
-
-var objectID = regexp.MustCompile(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
 
 // StatusContext names the gate's status for a target branch. A status belongs to a commit, not to a pull request, so a pass
 // earned against one target must not show under another's name. GitHub ignores case in a context and refuses some characters;
@@ -34,7 +33,7 @@ func StatusContext(target string) string {
 // fitted checks a status, and cuts its texts to what every forge takes.
 func (s Status) fitted(commit string) (Status, error) {
 	switch {
-	case !objectID.MatchString(commit):
+	case !git.IsID(commit):
 		return s, fmt.Errorf("a status needs a full commit id, not %q", commit)
 	case s.State != Pending && s.State != Success && s.State != Failure && s.State != Errored:
 		return s, fmt.Errorf("%q is not a state of a commit status", s.State)

@@ -47,3 +47,18 @@ func TestAConflictIsNotMergeable(t *testing.T) {
 		wantError(t, errorOf(r.client.Merge(t.Context(), 1, forge.Merge{Head: r.head, Method: forge.MergeCommit})), forge.ErrNotMergeable)
 	})
 }
+
+func TestGitLabsRefusalsOfAMerge(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, forge.GitLab)
+	merge := forge.Merge{Head: r.head, Method: forge.MergeCommit}
+	draft := r.OpenPull(forgetest.Proposal{Author: "author", Branch: "refund", Draft: true})
+	wantWords(t, errorOf(r.client.Merge(t.Context(), draft, merge)), "draft_status")
+	want(t, "merges sent for a lasting refusal", r.Calls("PUT"), 1)
+
+	r.Fail(forgetest.Fault{Call: "PUT", Status: http.StatusUnauthorized, Message: "401 Unauthorized"})
+	wantWords(t, errorOf(r.client.Merge(t.Context(), 1, merge)), "may not merge into main")
+
+	r.Fail(forgetest.Fault{Call: "PUT", Status: http.StatusMethodNotAllowed, Message: "405 Method Not Allowed"})
+	want(t, "once the pipeline has caught up", must(r.client.Merge(t.Context(), 1, merge))(t), r.Tip("main"))
+}

@@ -65,12 +65,18 @@ func TestAGitLabStatusJoinsThePipelineThatCounts(t *testing.T) {
 	want(t, "for a deleted merge request", post(r.head, 9).Ref, "refund")
 	pipeline := r.StartPipeline(1)
 	want(t, "with CI", post(r.head, 1).Pipeline, pipeline)
+	trial := r.StartMergedPipeline(1)
+	post(r.head, 1)
+	want(t, "with CI on the merged result", r.Status(trial, "assay/main").State, forge.Failure)
 
 	next := r.work.Commit("More", nil)
 	forked := r.OpenPull(forgetest.Proposal{Author: "outsider", Branch: "refund", Fork: r.work})
 	want(t, "a fork's commit, which no branch holds", post(next, forked).Ref, "refs/merge-requests/2/head")
 	r.Push("author", r.work, "refund")
 	want(t, "with CI on an older commit", post(next, 1).Pipeline, 0)
+	want(t, "statuses on the older commit's merged result", len(r.Statuses(trial)), 1)
+	r.StartPipeline(1)
+	want(t, "a commit that CI has left behind", post(r.head, 1).Pipeline, 0)
 }
 
 func TestGitLabsRefusalsOfAStatus(t *testing.T) {

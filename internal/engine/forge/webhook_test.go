@@ -79,8 +79,8 @@ func TestEventsNameWhoPushedWhat(t *testing.T) {
 		for i, delivery := range deliveries {
 			wantError(t, forge.Verify(r.Kind, "secret", delivery.Header, delivery.Body), nil)
 			got := must(forge.ParseEvent(r.Kind, delivery.Header, delivery.Body))(t)
-			want(t, "answered, with an id", delivery.Status == http.StatusOK && got.Delivery != "", true)
-			events[i].Delivery, events[i].Project = got.Delivery, forgetest.Project
+			want(t, "the answer", delivery.Status, http.StatusOK)
+			events[i].Project = forgetest.Project
 			want(t, "the event", got, events[i])
 		}
 	})

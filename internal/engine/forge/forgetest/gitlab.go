@@ -35,6 +35,7 @@ func (g gitLab) mount(mux *http.ServeMux) {
 	}))
 	mux.HandleFunc("PUT "+request+"/merge", g.withPull(g.putMerge))
 	mux.HandleFunc("POST "+project+"/statuses/{commit}", g.postStatus)
+	mux.HandleFunc("GET "+project+"/repository/commits/{commit}", g.getCommit)
 	mux.HandleFunc("GET "+request+"/notes", g.withPull(func(w http.ResponseWriter, r *http.Request, p *pull) {
 		notes := each(g.commentsOn(p.number), g.note)
 		if r.URL.Query().Get("sort") != "asc" {
@@ -81,7 +82,7 @@ func (g gitLab) mergeRequest(p *pull) object {
 		"web_url": fmt.Sprintf("%s/-/merge_requests/%d", g.WebURL(), p.number), "sha": p.head,
 		"state":         map[forge.PullState]string{forge.Open: "opened", forge.Closed: "closed", forge.Merged: "merged"}[p.state],
 		"source_branch": p.Branch, "target_branch": p.Target, "source_project_id": p.sourceID(), "target_project_id": projectID,
-		"merge_commit_sha": orNull(p.mergeCommit), "squash_commit_sha": nil, "merge_user": nil,
+		"merge_commit_sha": orNull(p.mergeCommit), "squash_commit_sha": nil, "merge_user": nil, "detailed_merge_status": g.mergeStatus(p),
 	}
 	if p.state == forge.Merged {
 		described["merge_user"] = g.user(p.mergedBy)
@@ -92,6 +93,16 @@ func (g gitLab) mergeRequest(p *pull) object {
 	return described
 }
 
+func (gitLab) mergeStatus(p *pull) string {
+	switch {
+	case p.state != forge.Open:
+		return "not_open"
+	case p.Draft:
+		return "draft_status"
+	}
+	return "mergeable"
+}
+
 func (g gitLab) putMerge(w http.ResponseWriter, r *http.Request, p *pull) {
 	field := fields(r)
 	squash, message := field("squash") == "true", field("merge_commit_message")
@@ -99,10 +110,10 @@ func (g gitLab) putMerge(w http.ResponseWriter, r *http.Request, p *pull) {
 		message = field("squash_commit_message")
 	}
 	switch {
-	case p.state != forge.Open || p.Draft:
-		refuse(w, http.StatusMethodNotAllowed, "405 Method Not Allowed")
 	case field("sha") != "" && field("sha") != p.head:
 		refuse(w, http.StatusConflict, "SHA does not match HEAD of source branch: "+p.head)
+	case g.mergeStatus(p) != "mergeable":
+		refuse(w, http.StatusMethodNotAllowed, "405 Method Not Allowed")
 	case !g.merge(p, Bot, squash, message):
 		refuse(w, http.StatusUnprocessableEntity, "Branch cannot be merged")
 	default:

@@ -2,6 +2,7 @@ package forgetest
 
 import (
 	"cmp"
+	"fmt"
 	"net/http"
 	"slices"
 	"strconv"
@@ -24,6 +25,28 @@ func (s *Server) StartPipeline(number int64) int64 {
 	return p.pipeline.id
 }
 
+// StartMergedPipeline is StartPipeline for a project with merged results pipelines. It returns the trial merge that the pipeline tests.
+func (s *Server) StartMergedPipeline(number int64) (commit string) {
+	defer s.lock()()
+	p := s.pulls[number-1]
+	target := s.tips()[p.Target]
+	commit = s.mustGit("commit-tree", s.mustGit("merge-tree", "--write-tree", target, p.head), "-m", "Trial", "-p", target, "-p", p.head)
+	p.pipeline = &pipeline{id: 6000 + number, commit: commit, ref: fmt.Sprintf("refs/merge-requests/%d/merge", number)}
+	return commit
+}
+
+func (g gitLab) getCommit(w http.ResponseWriter, r *http.Request) {
+	if commit := r.PathValue("commit"); g.hasCommit(commit) {
+		reply(w, http.StatusOK, object{"id": commit, "parent_ids": strings.Fields(g.mustGit("rev-parse", commit+"^@"))})
+	} else {
+		refuse(w, http.StatusNotFound, "404 Commit Not Found")
+	}
+}
+
+func (g gitLab) hasPipeline(wanted pipeline) bool {
+	return slices.ContainsFunc(g.pulls, func(p *pull) bool { return p.pipeline != nil && *p.pipeline == wanted })
+}
+
 func (g gitLab) postStatus(w http.ResponseWriter, r *http.Request) {
 	field, commit := fields(r), r.PathValue("commit")
 	if !g.hasCommit(commit) {
@@ -42,6 +65,8 @@ func (g gitLab) postStatus(w http.ResponseWriter, r *http.Request) {
 		reply(w, http.StatusBadRequest, object{"error": "state does not have a valid value"})
 	case status.Ref == "":
 		refuse(w, http.StatusNotFound, "404 References for commit Not Found")
+	case status.Pipeline != 0 && !g.hasPipeline(pipeline{status.Pipeline, commit, status.Ref}):
+		refuse(w, http.StatusNotFound, "404 Pipeline for pipeline_id, sha and ref Not Found")
 	case max(utf8.RuneCountInString(status.Description), len(status.URL), len(status.Ref)) > 255:
 		reply(w, http.StatusBadRequest, object{"message": object{"description": []string{"is too long (maximum is 255 characters)"}}})
 	case status.State == forge.Pending && g.stateOf(commit, status) == forge.Pending:
