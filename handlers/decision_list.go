@@ -13,21 +13,12 @@ import (
 func (p *Pages) DecisionList(c echo.Context) error {
 	ctx, in := c.Request().Context(), decision.ListInput{Repo: c.Param("repo"), Status: c.QueryParam("status"), Before: number(c.QueryParam("before"))}
 	list := views.DecisionListing{Query: strings.TrimSpace(c.QueryParam("q")), Status: in.Status}
-	var next int64
-	if list.Query == "" {
-		page, err := p.App.Decisions.List(ctx, Actor(c), in)
-		if err != nil {
-			return err
-		}
-		list.Decisions, list.Counts, list.Sync, next = page.Decisions, page.Counts, page.Sync, page.Next
-	} else {
-		page, err := p.App.Decisions.Search(ctx, Actor(c), decision.SearchInput{ListInput: in, Query: list.Query})
-		if err != nil {
-			return err
-		}
-		list.Decisions, list.Sync, next = page.Decisions, page.Sync, page.Next
+	page, err := p.App.Decisions.Browse(ctx, Actor(c), decision.SearchInput{ListInput: in, Query: list.Query})
+	if err != nil {
+		return err
 	}
-	list.NewestURL, list.OlderURL = pageURLs(c, views.DecisionsURL(in.Repo), next)
+	list.Decisions, list.Counts, list.Sync = page.Decisions, page.Counts, page.Sync
+	list.NewestURL, list.OlderURL = pageURLs(c, views.DecisionsURL(in.Repo), page.Next)
 	return show(c, views.DecisionList(PageOf(c), list))
 }
 

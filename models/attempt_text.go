@@ -9,9 +9,9 @@ import (
 const titleLength = 120
 
 // Title is the start of the task's first line.
-func (a *Attempt) Title() string { return headline(a.Task) }
+func (a *Attempt) Title() string { return shortFirstLine(a.Task) }
 
-func headline(text string) string {
+func shortFirstLine(text string) string {
 	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
 	if letters := []rune(strings.TrimSpace(line)); len(letters) > titleLength {
 		return string(letters[:titleLength-1]) + "…"
@@ -25,7 +25,7 @@ func (a *Attempt) Setback() string {
 	if why == "" && len(a.Tries) > 0 {
 		why = a.Tries[len(a.Tries)-1]
 	}
-	return headline(why)
+	return shortFirstLine(why)
 }
 
 // Rate is the share of successes, which reads 0% and 100% only when it is so.

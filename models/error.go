@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"syscall"
 )
 
 // Kind sorts the errors that a user can act on.
@@ -66,6 +67,27 @@ func StatusOf(err error) int {
 	default:
 		return http.StatusInternalServerError
 	}
+}
+
+// Explain gives the HTTP status and the words with which a page, the API and MCP answer an error.
+// From 500 up it is a fault, whose own text belongs only in the log.
+func Explain(err error) (status int, message string) {
+	switch {
+	case KindOf(err) != "":
+		return StatusOf(err), err.Error()
+	case isDiskFull(err):
+		return http.StatusInsufficientStorage, "The server's disk is full, so this was not saved. Try again once an admin has freed some space."
+	}
+	return http.StatusInternalServerError, "The server could not do this. Try again, and if it still fails, ask an admin to read its log."
+}
+
+// isDiskFull reports whether a file, SQLite or PostgreSQL ran out of space.
+func isDiskFull(err error) bool {
+	const sqliteFull, postgresFull = 13, "53100"
+	var sqlite interface{ Code() int }
+	var postgres interface{ SQLState() string }
+	return errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) ||
+		errors.As(err, &sqlite) && sqlite.Code() == sqliteFull || errors.As(err, &postgres) && postgres.SQLState() == postgresFull
 }
 
 // OrNotFound turns a query's empty answer into NotFound, and passes any other error on.

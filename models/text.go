@@ -46,3 +46,22 @@ func CheckBody(field, text string) error {
 func Storable(text string) string {
 	return strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", ""), "\uFFFD")
 }
+
+// OneLine makes any text one storable line, with single spaces.
+func OneLine(text string) string {
+	return strings.Join(strings.FieldsFunc(Storable(text), func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
+}
+
+// Truncate keeps at most size bytes of a text, and no half character.
+func Truncate(text string, size int) string {
+	return strings.ToValidUTF8(text[:min(len(text), size)], "")
+}
+
+// Shorten is Truncate with a mark where something was left out.
+func Shorten(text string, size int) string {
+	const mark = "…"
+	if len(text) <= size {
+		return text
+	}
+	return Truncate(text, size-len(mark)) + mark
+}

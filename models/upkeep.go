@@ -1,10 +1,6 @@
 package models
 
-import (
-	"errors"
-	"syscall"
-	"time"
-)
+import "time"
 
 // RunExpiry records that retention removed a run's artifacts.
 type RunExpiry struct {
@@ -35,16 +31,4 @@ type LogEntry struct {
 	Text      string    `json:"text"`
 	Repo      string    `json:"repo"`
 	Change    int       `json:"change" doc:"The change's number, or 0"`
-}
-
-// DiskFullMessage is what a user is told when IsDiskFull.
-const DiskFullMessage = "The server's disk is full, so this was not saved. Try again once an admin has freed some space."
-
-// IsDiskFull reports whether a file, SQLite or PostgreSQL ran out of space.
-func IsDiskFull(err error) bool {
-	const sqliteFull, postgresFull = 13, "53100"
-	var sqlite interface{ Code() int }
-	var postgres interface{ SQLState() string }
-	return errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) ||
-		errors.As(err, &sqlite) && sqlite.Code() == sqliteFull || errors.As(err, &postgres) && postgres.SQLState() == postgresFull
 }

@@ -19,12 +19,8 @@ import (
 func explain(err error) (status int, message string) {
 	var refusal *echo.HTTPError
 	switch {
-	case models.KindOf(err) != "":
-		return models.StatusOf(err), err.Error()
-	case models.IsDiskFull(err):
-		return http.StatusInsufficientStorage, models.DiskFullMessage
-	case !errors.As(err, &refusal) || refusal.Code >= http.StatusInternalServerError:
-		return http.StatusInternalServerError, "Assay could not answer this. The cause is in the server's log."
+	case models.KindOf(err) != "" || !errors.As(err, &refusal) || refusal.Code >= http.StatusInternalServerError:
+		return models.Explain(err)
 	case refusal.Code == http.StatusNotFound:
 		return refusal.Code, "There is nothing at this address."
 	case refusal.Code == http.StatusRequestEntityTooLarge:

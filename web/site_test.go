@@ -40,7 +40,7 @@ func newSite(t testing.TB) *site {
 	s.source.Git("switch", "main")
 
 	var err error
-	s.app, err = app.Open(t.Context(), s.data)
+	s.app, err = app.OpenWith(t.Context(), app.Options{Dir: s.data})
 	s.must(err)
 	t.Cleanup(func() { _ = s.app.Close() })
 	accounts := map[models.Role]*models.Account{}

@@ -32,7 +32,7 @@ func importDecisions(cmd *cobra.Command, server *client, args []string) error {
 	if err != nil {
 		return err
 	}
-	in, size := decision.ImportInput{}, 0
+	in, size, top := decision.ImportInput{}, 0, topOfCheckout(cmd)
 	for _, name := range names {
 		content, err := readRecordFile(name)
 		if err != nil {
@@ -41,7 +41,7 @@ func importDecisions(cmd *cobra.Command, server *client, args []string) error {
 		if size += len(content); size > maxImportBytes {
 			return fmt.Errorf("the files hold more than %d KiB; import them in parts", maxImportBytes>>10)
 		}
-		in.Files = append(in.Files, decision.ImportFile{Name: fromTopOfCheckout(cmd, name), Content: content})
+		in.Files = append(in.Files, decision.ImportFile{Name: fromTop(top, name), Content: content})
 	}
 	path, err := server.decisionsPath(cmd, "/import")
 	if err != nil {

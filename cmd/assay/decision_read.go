@@ -105,7 +105,7 @@ func preflightCommand() *cobra.Command {
 			if len(args) > 1 && existsHere(args[0]) && existsHere(args[1]) {
 				return fmt.Errorf("give one path at a time, or the folder that holds %s and %s", args[0], args[1])
 			}
-			subject := fromTopOfCheckout(cmd, strings.Join(args, " "))
+			subject := fromTop(topOfCheckout(cmd), strings.Join(args, " "))
 			return readDecisions(cmd, server, url.Values{"subject": {subject}}, func(w io.Writer, briefing *decision.Briefing) {
 				warnIfBehind(w, briefing.Sync)
 				printDecisionGroup(w, "Bound to this code:", briefing.Bound)
@@ -133,14 +133,22 @@ func existsHere(name string) bool {
 	return err == nil
 }
 
-// fromTopOfCheckout spells an existing path, or an anchor in one, as the repo does. Anything else stays as written.
-func fromTopOfCheckout(cmd *cobra.Command, written string) string {
-	file, _ := index.SplitAnchor(written)
+// topOfCheckout gives "" outside one.
+func topOfCheckout(cmd *cobra.Command) string {
 	checkout, err := git.Open(cmd.Context(), ".")
-	if err != nil || !existsHere(file) {
+	if err != nil {
+		return ""
+	}
+	return realPath(checkout.Dir())
+}
+
+// fromTop spells an existing path, or an anchor in one, as the repo does. Anything else stays as written.
+func fromTop(top, written string) string {
+	file, _ := index.SplitAnchor(written)
+	if top == "" || !existsHere(file) {
 		return written
 	}
-	inside, err := filepath.Rel(realPath(checkout.Dir()), realPath(file))
+	inside, err := filepath.Rel(top, realPath(file))
 	if err != nil || !filepath.IsLocal(inside) {
 		return written
 	}

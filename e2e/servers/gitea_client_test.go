@@ -3,6 +3,8 @@
 package servers
 
 import (
+	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -28,16 +30,7 @@ type giteaAccount struct {
 
 func (a giteaAccount) call(t *testing.T, method, path, body string) gjson.Result {
 	t.Helper()
-	request := apptest.Must(http.NewRequestWithContext(t.Context(), method, a.server.URL+"/api/v1"+path, strings.NewReader(body)))(t)
-	request.Header = http.Header{"Authorization": {"token " + a.token}, "Content-Type": {"application/json"}}
-	answer, err := http.DefaultClient.Do(request)
-	apptest.Check(t, err)
-	defer answer.Body.Close()
-	text := apptest.Must(io.ReadAll(answer.Body))(t)
-	if answer.StatusCode >= http.StatusBadRequest {
-		t.Fatalf("%s %s: %d %s", method, path, answer.StatusCode, text)
-	}
-	return gjson.ParseBytes(text)
+	return jsonAPI{t, a.server.URL + "/api/v1", a.token}.do(method, path, json.RawMessage(cmp.Or(body, "null")))
 }
 
 func (a giteaAccount) remote() string {

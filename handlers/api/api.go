@@ -21,8 +21,6 @@ import (
 // Prefix is where the routes live. Its openapi.json needs no token.
 const Prefix = "/api/v1"
 
-const maxBodySize = 2 << 20
-
 type server struct {
 	*app.App
 	api huma.API
@@ -106,14 +104,9 @@ func problem(ctx context.Context, err error) huma.StatusError {
 	if clash, is := errors.AsType[*models.IssueClashError](err); is {
 		return newIssueClash(clash)
 	}
-	if models.KindOf(err) != "" {
-		return huma.NewError(models.StatusOf(err), err.Error())
-	}
-	if ctx.Err() == nil {
+	status, message := models.Explain(err)
+	if status >= http.StatusInternalServerError && ctx.Err() == nil {
 		slog.ErrorContext(ctx, "API request failed", "error", err)
 	}
-	if models.IsDiskFull(err) {
-		return huma.NewError(http.StatusInsufficientStorage, models.DiskFullMessage)
-	}
-	return huma.NewError(http.StatusInternalServerError, "The server could not do this. Its log says why.")
+	return huma.NewError(status, message)
 }

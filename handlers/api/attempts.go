@@ -7,11 +7,7 @@ import (
 	"assay/models"
 )
 
-const (
-	attemptsRoute = "/repos/{name}/attempts"
-	// maxAttemptBody is far more than an entry keeps, so that a long one is cut and not lost.
-	maxAttemptBody = 32 << 20
-)
+const attemptsRoute = "/repos/{name}/attempts"
 
 func (s *server) attemptRoutes() {
 	type (

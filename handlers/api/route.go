@@ -10,7 +10,6 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"assay/internal/workflow/testlog"
 	"assay/models"
 )
 
@@ -61,13 +60,8 @@ func register[In, Reply any](s *server, pattern, summary string, status int, run
 		OperationID: huma.GenerateOperationID(method, route, new(Reply)), Method: method, Path: route,
 		Summary: summary, DefaultStatus: status, MaxBodyBytes: maxBodySize,
 	}
-	switch route {
-	case uploadRoute:
-		description.MaxBodyBytes, description.BodyReadTimeout = testlog.MaxUpload+1, snapshotTimeout
-	case attemptsRoute:
-		description.MaxBodyBytes, description.BodyReadTimeout = maxAttemptBody, snapshotTimeout
-	case snapshotRoute:
-		description.MaxBodyBytes, description.BodyReadTimeout = maxSnapshotBody, snapshotTimeout
+	if limit, large := largeBodies[route]; large {
+		description.MaxBodyBytes, description.BodyReadTimeout = limit, largeBodyTimeout
 	}
 	huma.Register(s.api, description, func(ctx context.Context, in *In) (*Reply, error) {
 		actor, _ := ctx.Value(actorKey{}).(*models.Account)

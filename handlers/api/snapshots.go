@@ -2,20 +2,12 @@ package api
 
 import (
 	"context"
-	"time"
-
-	"github.com/labstack/echo/v4"
 
 	"assay/internal/workflow/change"
 	"assay/models"
 )
 
-// This route takes a large body: a bundle in base64.
-const (
-	snapshotRoute   = "/repos/{name}/snapshots"
-	maxSnapshotBody = change.MaxSnapshot/3*4 + maxBodySize
-	snapshotTimeout = 5 * time.Minute
-)
+const snapshotRoute = "/repos/{name}/snapshots"
 
 func (s *server) snapshotRoutes() {
 	type sendSnapshot struct {
@@ -31,10 +23,4 @@ func (s *server) snapshotRoutes() {
 			}
 			return s.changeDetail(ctx, actor, sent.Ref())
 		})
-}
-
-// LimitsOwnBody reports whether a request is for a route that has a larger limit than the rest.
-func LimitsOwnBody(c echo.Context) bool {
-	return c.Path() == Prefix+"/repos/:name/snapshots" || c.Path() == Prefix+"/repos/:name/commits/:commit/uploads" ||
-		c.Path() == Prefix+"/repos/:name/attempts"
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"assay/internal/workflow/decision"
 	"assay/models"
@@ -59,21 +58,11 @@ func (s *server) decisionTools() {
 
 func (s *server) searchDecisions(ctx context.Context, c call, in decisionQuery) (any, error) {
 	list := decision.ListInput{Repo: c.repo, Status: in.Status, Before: in.Before, Limit: cmp.Or(in.Limit, defaultLimit)}
-	reply := func(found []*models.Decision, next int64, sync *models.SyncMetrics) object {
-		return object{"decisions": each(found, decisionLine), "next": unlessZero(next), "sync_metrics": sync}
-	}
-	if strings.TrimSpace(in.Query) == "" {
-		page, err := s.Decisions.List(ctx, c.actor, list)
-		if err != nil {
-			return nil, err
-		}
-		return reply(page.Decisions, page.Next, page.Sync), nil
-	}
-	page, err := s.Decisions.Search(ctx, c.actor, decision.SearchInput{ListInput: list, Query: in.Query})
+	page, err := s.Decisions.Browse(ctx, c.actor, decision.SearchInput{ListInput: list, Query: in.Query})
 	if err != nil {
 		return nil, err
 	}
-	return reply(page.Decisions, page.Next, page.Sync), nil
+	return object{"decisions": each(page.Decisions, decisionLine), "next": unlessZero(page.Next), "sync_metrics": page.Sync}, nil
 }
 
 // decisionLine is a decision in a list.

@@ -86,14 +86,9 @@ func (s *server) authenticate(next echo.HandlerFunc) echo.HandlerFunc {
 
 // explain gives the words of a refusal, and keeps the text of any other error for the log.
 func explain(ctx context.Context, err error) string {
-	if models.KindOf(err) != "" {
-		return err.Error()
-	}
-	if ctx.Err() == nil {
+	status, message := models.Explain(err)
+	if status >= http.StatusInternalServerError && ctx.Err() == nil {
 		slog.ErrorContext(ctx, "MCP request failed", "error", err)
 	}
-	if models.IsDiskFull(err) {
-		return models.DiskFullMessage
-	}
-	return "The server could not do this. Try again, and if it still fails, ask an admin to read its log."
+	return message
 }

@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"assay/internal/engine/process/processtest"
 	"assay/models"
 )
 
@@ -39,9 +40,5 @@ func WantRefusal(t testing.TB, err error, kind models.Kind, words string) {
 // Eventually waits for a condition that background work brings about.
 func Eventually(t testing.TB, what string, holds func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(3 * time.Minute); !holds(); time.Sleep(25 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatal("gave up waiting until " + what)
-		}
-	}
+	processtest.Within(t, 3*time.Minute, what, holds)
 }

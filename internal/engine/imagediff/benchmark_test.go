@@ -58,7 +58,7 @@ func compareFiles(b *testing.B, before, after, overlay string) int {
 	must(b, err)
 	afterPNG, err := os.ReadFile(after)
 	must(b, err)
-	diff, err := imagediff.Compare(beforePNG, afterPNG)
+	diff, err := imagediff.Compare(beforePNG, afterPNG, 0)
 	must(b, err)
 	if overlay != "" {
 		_, _ = diff.Hash(), diff.Shift()

@@ -21,13 +21,8 @@ type Diff struct {
 	changedRows []int
 }
 
-// Compare compares two PNG files exactly.
-func Compare(beforePNG, afterPNG []byte) (*Diff, error) {
-	return CompareWithin(beforePNG, afterPNG, 0)
-}
-
-// CompareWithin lets each of a pixel's channels be off by a tolerance, out of 255. Equal files are not decoded.
-func CompareWithin(beforePNG, afterPNG []byte, tolerance int) (*Diff, error) {
+// Compare compares two PNG files. Each of a pixel's channels may be off by a tolerance, out of 255. Equal files are not decoded.
+func Compare(beforePNG, afterPNG []byte, tolerance int) (*Diff, error) {
 	if bytes.Equal(beforePNG, afterPNG) {
 		size, err := Size(beforePNG)
 		return &Diff{Before: size, After: size}, err

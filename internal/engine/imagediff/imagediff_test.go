@@ -35,7 +35,7 @@ func TestEveryChangedPixelIsCountedMarkedAndEnclosed(t *testing.T) {
 	})
 	rapid.Check(t, func(t *rapid.T) {
 		points := rapid.SliceOfDistinct(point, rapid.ID).Draw(t, "points")
-		diff, err := imagediff.Compare(page(t, 100, 80), page(t, 100, 80, points...))
+		diff, err := imagediff.Compare(page(t, 100, 80), page(t, 100, 80, points...), 0)
 		if err != nil || diff.Pixels != len(points) {
 			t.Fatalf("got %+v, %v", diff, err)
 		}
@@ -54,7 +54,7 @@ func TestEveryChangedPixelIsCountedMarkedAndEnclosed(t *testing.T) {
 
 func TestGrowthIsOneRegion(t *testing.T) {
 	t.Parallel()
-	diff, err := imagediff.Compare(page(t, 50, 100), page(t, 50, 140, image.Pt(3, 4)))
+	diff, err := imagediff.Compare(page(t, 50, 100), page(t, 50, 140, image.Pt(3, 4)), 0)
 	if want := []image.Rectangle{image.Rect(3, 4, 4, 5), image.Rect(0, 100, 50, 140)}; err != nil || !slices.Equal(diff.Regions, want) {
 		t.Errorf("got %+v, %v", diff, err)
 	}
@@ -62,7 +62,7 @@ func TestGrowthIsOneRegion(t *testing.T) {
 
 func TestWhatIsNoPNGIsAnError(t *testing.T) {
 	t.Parallel()
-	if _, err := imagediff.Compare(page(t, 1, 1), []byte("text")); err == nil {
+	if _, err := imagediff.Compare(page(t, 1, 1), []byte("text"), 0); err == nil {
 		t.Error("it was compared")
 	}
 }
@@ -80,7 +80,7 @@ func TestTolerance(t *testing.T) {
 		"past the tolerance":  {32, boxed(t, 50, 50, image.Rect(0, 0, 1, 1)), 1},
 		"growth always shows": {255, taller, 50},
 	} {
-		if diff, err := imagediff.CompareWithin(plain, c.after, c.tolerance); err != nil || diff.Pixels != c.pixels {
+		if diff, err := imagediff.Compare(plain, c.after, c.tolerance); err != nil || diff.Pixels != c.pixels {
 			t.Errorf("%s: got %+v, %v", name, diff, err)
 		}
 	}
@@ -100,7 +100,7 @@ func boxed(t *testing.T, width, height int, box image.Rectangle) []byte {
 
 func compare(t *testing.T, before, after []byte) *imagediff.Diff {
 	t.Helper()
-	diff, err := imagediff.Compare(before, after)
+	diff, err := imagediff.Compare(before, after, 0)
 	if err != nil {
 		t.Fatal(err)
 	}

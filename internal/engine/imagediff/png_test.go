@@ -68,7 +68,7 @@ func TestADamagedFileIsAnError(t *testing.T) {
 		flipped := bytes.Clone(sound)
 		flipped[at] ^= rapid.ByteMin(1).Draw(t, "bits")
 		for _, damaged := range [][]byte{sound[:at], flipped} {
-			if _, err := Compare(sound, damaged); err == nil {
+			if _, err := Compare(sound, damaged, 0); err == nil {
 				t.Fatalf("%q was compared", damaged)
 			}
 		}

@@ -110,7 +110,7 @@ func At(ctx context.Context, repo *git.Repo, commit string) (Policy, error) {
 // Parse reads a policy file. The Hash is set even when the file is not valid.
 func Parse(content []byte) (Policy, error) {
 	policy := Default()
-	err := DecodeEdited(Path, content, &policy, fillBareTests)
+	err := DecodeEdited(Path, content, &policy, fillBareKeys)
 	if err == nil {
 		err = policy.validate()
 	}

@@ -41,8 +41,8 @@ func (t *Tests) validateRunner() (err error) {
 	return err
 }
 
-// fillBareTests reads a tests or guards key with nothing after it as `{}`, in the policy and in each project.
-func fillBareTests(node ast.Node) error {
+// fillBareKeys reads a tests or guards key with nothing after it as `{}`, in the policy and in each project.
+func fillBareKeys(node ast.Node) error {
 	mapping, isMapping := node.(*ast.MappingNode)
 	if !isMapping {
 		return nil
@@ -54,7 +54,7 @@ func fillBareTests(node ast.Node) error {
 		}
 		if projects, isList := entry.Value.(*ast.SequenceNode); isList && key == "projects" {
 			for _, project := range projects.Values {
-				if err := fillBareTests(project); err != nil {
+				if err := fillBareKeys(project); err != nil {
 					return err
 				}
 			}

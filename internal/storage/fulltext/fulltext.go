@@ -10,8 +10,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// MaxWords is how many different words of a text are searched for. The rest are dropped.
-const MaxWords = 32
+// maxWords is how many different words of a text are searched for. The rest are dropped.
+const maxWords = 32
 
 // Words splits text as FTS5's default tokenizer does, in lower case and without repeats.
 func Words(text string) []string {
@@ -20,7 +20,7 @@ func Words(text string) []string {
 		if !slices.Contains(words, word) {
 			words = append(words, word)
 		}
-		if len(words) == MaxWords {
+		if len(words) == maxWords {
 			break
 		}
 	}

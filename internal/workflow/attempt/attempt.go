@@ -21,7 +21,7 @@ import (
 // The sizes of a page of the journal.
 const (
 	DefaultLimit = 20
-	MaxLimit     = 100
+	maxLimit     = 100
 )
 
 // Service holds the operations on the journal. A viewer may read it, and an author may add to it.
@@ -109,8 +109,8 @@ func inOrder(ctx context.Context, db bun.IDB, repoID int64, ids []int64) ([]*mod
 
 // narrowing checks a filter. An empty outcome keeps all.
 func narrowing(typed string, limit int) (outcome models.AttemptOutcome, _ int, err error) {
-	if limit < 1 || limit > MaxLimit {
-		return "", 0, models.Errorf(models.Invalid, "The limit must be from 1 to %d.", MaxLimit)
+	if limit < 1 || limit > maxLimit {
+		return "", 0, models.Errorf(models.Invalid, "The limit must be from 1 to %d.", maxLimit)
 	}
 	if strings.TrimSpace(typed) != "" {
 		outcome, err = parseOutcome(typed)

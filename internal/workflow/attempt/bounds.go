@@ -65,7 +65,7 @@ func (t *trimmer) text(field, text string, most int) string {
 	if len(text) > most {
 		t.cut = append(t.cut, field)
 	}
-	return shorten(text, most)
+	return models.Shorten(text, most)
 }
 
 func (t *trimmer) texts(field string, texts []string) []string {
@@ -98,13 +98,4 @@ func cleanAnchor(anchor string) string {
 		return cleanPath(path)
 	}
 	return cleanPath(path) + "::" + name
-}
-
-// shorten keeps at most so many bytes, and marks the cut.
-func shorten(text string, most int) string {
-	const mark = "…"
-	if len(text) <= most {
-		return text
-	}
-	return strings.ToValidUTF8(text[:most-len(mark)], "") + mark
 }

@@ -57,7 +57,7 @@ func (s *Service) WorkEmbeddings(ctx context.Context, _ models.EmbedJob) error {
 func (s *Service) embed(ctx context.Context, endpoint chat.Endpoint, model string, entries []*models.Attempt) error {
 	texts := make([]string, len(entries))
 	for i, entry := range entries {
-		texts[i] = shorten(entry.Task, maxEmbeddedText)
+		texts[i] = models.Shorten(entry.Task, maxEmbeddedText)
 	}
 	asking, cancel := context.WithTimeout(ctx, modelTimeout)
 	defer cancel()
@@ -85,7 +85,7 @@ func (s *Service) byMeaning(ctx context.Context, q query) (near []candidate, err
 	}
 	asking, cancel := context.WithTimeout(ctx, queryTimeout)
 	defer cancel()
-	vectors, err := endpoint.Embed(asking, named.EmbeddingModel, []string{shorten(q.text, maxEmbeddedText)})
+	vectors, err := endpoint.Embed(asking, named.EmbeddingModel, []string{models.Shorten(q.text, maxEmbeddedText)})
 	if err != nil {
 		return nil, err
 	}

@@ -26,7 +26,7 @@ func prompt(entry *models.Attempt, similar []*models.SimilarAttempt) string {
 	field := func(name, value string, most int) {
 		if value != "" {
 			quoted := strings.NewReplacer("\r", "", "\n", "\n> ").Replace(strings.TrimSpace(value))
-			fmt.Fprintf(&text, "\n%s:\n> %s\n", name, shorten(quoted, most))
+			fmt.Fprintf(&text, "\n%s:\n> %s\n", name, models.Shorten(quoted, most))
 		}
 	}
 	var checks []string

@@ -61,7 +61,7 @@ func reflectionIn(answer, model string) (models.Reflection, error) {
 		}
 		complete := true
 		for _, part := range []*string{&parts.WentWell, &parts.CouldImprove, &parts.NextTime, &parts.Lesson} {
-			*part = shorten(strings.Join(strings.Fields(models.Storable(*part)), " "), maxAnswer)
+			*part = models.Shorten(strings.Join(strings.Fields(models.Storable(*part)), " "), maxAnswer)
 			complete = complete && *part != ""
 		}
 		if complete {

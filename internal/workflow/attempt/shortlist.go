@@ -6,7 +6,7 @@ import (
 )
 
 // shortlistSize is how many entries of each kind of match are weighed in full.
-const shortlistSize = 2 * MaxLimit
+const shortlistSize = 2 * maxLimit
 
 type candidate struct {
 	id    int64

@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	// DefaultSimilar is how many attempts a search gives unless told.
-	DefaultSimilar = 5
+	// defaultSimilar is how many attempts a search gives unless told.
+	defaultSimilar = 5
 
 	// Age costs an entry at most this share of its score, and half of that in a halfLife. So it orders near equals, and hides nothing.
 	agePenalty = 0.2
@@ -51,7 +51,7 @@ func (s *Service) Similar(ctx context.Context, actor *models.Account, in Similar
 	}
 	var bounds trimmer
 	q := query{repoID: of.ID, text: bounds.text("q", in.Query, maxText), files: bounds.set("file", in.Files, cleanPath)}
-	if q.outcome, q.limit, err = narrowing(in.Outcome, cmp.Or(in.Limit, DefaultSimilar)); err != nil {
+	if q.outcome, q.limit, err = narrowing(in.Outcome, cmp.Or(in.Limit, defaultSimilar)); err != nil {
 		return nil, err
 	}
 	if q.text == "" && len(q.files) == 0 {

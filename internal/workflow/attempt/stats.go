@@ -14,7 +14,7 @@ import (
 // The lengths of a trend.
 const (
 	DefaultDays = 30
-	MaxDays     = 366
+	maxDays     = 366
 )
 
 const (
@@ -31,8 +31,8 @@ func (s *Service) Stats(ctx context.Context, actor *models.Account, repoName str
 	if err != nil {
 		return nil, err
 	}
-	if days = cmp.Or(days, DefaultDays); days < 1 || days > MaxDays {
-		return nil, models.Errorf(models.Invalid, "A trend covers from 1 to %d days.", MaxDays)
+	if days = cmp.Or(days, DefaultDays); days < 1 || days > maxDays {
+		return nil, models.Errorf(models.Invalid, "A trend covers from 1 to %d days.", maxDays)
 	}
 	stats := &models.AttemptStats{RecentFailures: []*models.Attempt{}, Files: []models.FileAttempts{}}
 	err = s.DB.Snapshot(ctx, func(db bun.IDB) error {

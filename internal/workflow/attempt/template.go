@@ -151,7 +151,9 @@ func sentence(text string) string {
 }
 
 // quote puts text on one short line.
-func quote(text string) string { return shorten(strings.Join(strings.Fields(text), " "), maxQuote) }
+func quote(text string) string {
+	return models.Shorten(strings.Join(strings.Fields(text), " "), maxQuote)
+}
 
 func named(names []string) string {
 	if len(names) > maxNamed {

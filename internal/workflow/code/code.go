@@ -18,8 +18,8 @@ import (
 
 // The limits of a question.
 const (
-	DefaultLimit = 20
-	MaxLimit     = 200
+	defaultLimit = 20
+	maxLimit     = 200
 	maxText      = 1000
 )
 
@@ -107,10 +107,10 @@ func checkLength(what, text string) error {
 
 // limitOf takes zero for the default.
 func limitOf(asked int) (int, error) {
-	if asked < 0 || asked > MaxLimit {
-		return 0, models.Errorf(models.Invalid, "The limit must be from 1 to %d.", MaxLimit)
+	if asked < 0 || asked > maxLimit {
+		return 0, models.Errorf(models.Invalid, "The limit must be from 1 to %d.", maxLimit)
 	}
-	return cmp.Or(asked, DefaultLimit), nil
+	return cmp.Or(asked, defaultLimit), nil
 }
 
 // invalid turns an engine's complaint about input into a refusal.

@@ -14,8 +14,8 @@ import (
 	"assay/models"
 )
 
-// MaxSourceLines is the most lines of a symbol that its Detail holds.
-const MaxSourceLines = 2000
+// maxSourceLines is the most lines of a symbol that its Detail holds.
+const maxSourceLines = 2000
 
 // Detail is a symbol with its source. For a whole file, the symbol has no name or kind.
 type Detail struct {
@@ -60,7 +60,7 @@ func detailOf(x *index.Index, seen Seen, anchor string) (Detail, error) {
 		return named && !strings.HasPrefix(member.Name, name+".")
 	})...)
 	entry, _ := x.Tree.Lookup(path)
-	lines := codediff.Range{First: symbol.Line, Last: min(symbol.EndLine, symbol.Line+MaxSourceLines-1)}
+	lines := codediff.Range{First: symbol.Line, Last: min(symbol.EndLine, symbol.Line+maxSourceLines-1)}
 	shown, err := codediff.Unchanged(x.Tree, codediff.File{Before: &entry, After: &entry}, lines)
 	var source strings.Builder
 	for _, hunk := range shown.Hunks {

@@ -20,7 +20,7 @@ type ChangeJudgeInput struct {
 }
 
 func (in *ChangeJudgeInput) clean() error {
-	verdict, err := ParseVerdict(string(in.Verdict))
+	verdict, err := parseVerdict(string(in.Verdict))
 	if strings.EqualFold(strings.TrimSpace(string(in.Verdict)), string(models.Retire)) {
 		verdict = models.Retire
 	} else if err != nil {

@@ -1,6 +1,7 @@
 package decision
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -16,8 +17,8 @@ type JudgeInput struct {
 	Explanation string                `json:"explanation,omitempty"`
 }
 
-// ParseVerdict reads a verdict in any letter case, with a dash, space or underscore.
-func ParseVerdict(written string) (models.Compliance, error) {
+// parseVerdict reads a verdict in any letter case, with a dash, space or underscore.
+func parseVerdict(written string) (models.Compliance, error) {
 	verdict := models.Compliance(strings.NewReplacer("-", "_", " ", "_").Replace(strings.ToLower(strings.TrimSpace(written))))
 	if verdict != models.Compliant && verdict != models.Drifted && verdict != models.NotRelevant {
 		return "", models.Errorf(models.Invalid, "%q is not a verdict. Choose compliant, drifted or not_relevant.", written)
@@ -26,11 +27,10 @@ func ParseVerdict(written string) (models.Compliance, error) {
 }
 
 func (in JudgeInput) judgement() (*models.Judgement, error) {
-	verdict, err := ParseVerdict(string(in.Verdict))
-	for _, err := range []error{err, models.CheckBody("explanation", in.Explanation), models.CheckLine("token", in.Token.ContentHash+in.Token.Commit), models.CheckLine("token", in.Token.Path)} {
-		if err != nil {
-			return nil, err
-		}
+	verdict, err := parseVerdict(string(in.Verdict))
+	err = cmp.Or(err, models.CheckBody("explanation", in.Explanation), models.CheckLine("token", in.Token.ContentHash+in.Token.Commit), models.CheckLine("token", in.Token.Path))
+	if err != nil {
+		return nil, err
 	}
 	return &models.Judgement{Verdict: verdict, Explanation: strings.TrimSpace(in.Explanation), Token: in.Token}, nil
 }

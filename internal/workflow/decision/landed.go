@@ -82,7 +82,7 @@ func (l Landed) apply(ctx context.Context, tx *database.Tx, work func(*edit, *mo
 }
 
 func (l Landed) judge(ctx context.Context, e *edit, b *models.Binding) error {
-	verdict, err := ParseVerdict(string(l.Verdict))
+	verdict, err := parseVerdict(string(l.Verdict))
 	if err != nil {
 		return err
 	}

@@ -46,13 +46,13 @@ func (s *Service) Preflight(ctx context.Context, actor *models.Account, repo, su
 		if err != nil {
 			return err
 		}
-		if briefing.Bound, err = inOrder(ctx, db, ids[:min(len(ids), MaxLimit)]); err != nil {
+		if briefing.Bound, err = inOrder(ctx, db, ids[:min(len(ids), maxLimit)]); err != nil {
 			return err
 		}
 		if briefing.Related, err = mostAbout(ctx, db, found.ID, overlap.Of(subject).Words, maxRelated); err != nil {
 			return err
 		}
-		briefing.Truncated = len(ids) > MaxLimit
+		briefing.Truncated = len(ids) > maxLimit
 		briefing.Related = slices.DeleteFunc(briefing.Related, func(d *models.Decision) bool { return slices.Contains(ids, d.ID) })
 		return Fill(ctx, db, s.DB.Now(), slices.Concat(briefing.Bound, briefing.Related)...)
 	})

@@ -14,7 +14,7 @@ import (
 // The sizes of a page of decisions.
 const (
 	DefaultLimit = 50
-	MaxLimit     = 200
+	maxLimit     = 200
 )
 
 // Get gives a decision as it stands at the tip of the default branch.
@@ -46,6 +46,16 @@ type ListInput struct {
 	Limit  int
 }
 
+func (in ListInput) clean() (status models.DecisionStatus, limit int, err error) {
+	status, limit = models.DecisionStatus(strings.ToLower(strings.TrimSpace(in.Status))), cmp.Or(in.Limit, DefaultLimit)
+	if status != "" && !slices.Contains(models.DecisionStatuses(), status) {
+		err = models.Errorf(models.Invalid, "%q is not a status. Choose proposal, gap, ungrounded, pending, reflected, drifted or superseded.", in.Status)
+	} else if limit < 1 || limit > maxLimit {
+		err = models.Errorf(models.Invalid, "The limit must be from 1 to %d.", maxLimit)
+	}
+	return status, limit, err
+}
+
 // Listing is a page of decisions, newest first.
 type Listing struct {
 	Decisions []*models.Decision `json:"decisions"`
@@ -61,12 +71,9 @@ func (s *Service) List(ctx context.Context, actor *models.Account, in ListInput)
 	if err != nil {
 		return nil, err
 	}
-	status, limit := models.DecisionStatus(strings.ToLower(strings.TrimSpace(in.Status))), cmp.Or(in.Limit, DefaultLimit)
-	if status != "" && !slices.Contains(models.DecisionStatuses(), status) {
-		return nil, models.Errorf(models.Invalid, "%q is not a status. Choose proposal, gap, ungrounded, pending, reflected, drifted or superseded.", in.Status)
-	}
-	if limit < 1 || limit > MaxLimit {
-		return nil, models.Errorf(models.Invalid, "The limit must be from 1 to %d.", MaxLimit)
+	status, limit, err := in.clean()
+	if err != nil {
+		return nil, err
 	}
 	page := &Listing{Decisions: []*models.Decision{}, Sync: metrics}
 	return page, s.DB.Snapshot(ctx, func(db bun.IDB) (err error) {

@@ -32,14 +32,9 @@ func (s *Service) Search(ctx context.Context, actor *models.Account, in SearchIn
 	if err != nil {
 		return nil, err
 	}
-	status, limit := models.DecisionStatus(strings.ToLower(strings.TrimSpace(in.Status))), cmp.Or(in.Limit, DefaultLimit)
-	switch err := models.CheckBody("search", in.Query); {
-	case err != nil:
+	status, limit, err := in.clean()
+	if err := cmp.Or(models.CheckBody("search", in.Query), err); err != nil {
 		return nil, err
-	case status != "" && !slices.Contains(models.DecisionStatuses(), status):
-		return nil, models.Errorf(models.Invalid, "%q is not a status. Choose one of %s.", in.Status, models.DecisionStatuses())
-	case limit < 1 || limit > MaxLimit:
-		return nil, models.Errorf(models.Invalid, "The limit must be from 1 to %d.", MaxLimit)
 	}
 	page, words := &Matches{Decisions: []*models.Decision{}, Sync: metrics}, fulltext.All(in.Query)
 	if words.Empty() {
@@ -66,6 +61,18 @@ func (s *Service) Search(ctx context.Context, actor *models.Account, in SearchIn
 		}
 		return Fill(ctx, db, s.DB.Now(), page.Decisions...)
 	})
+}
+
+// Browse is Search when there is a query, and List when there is none. Only List gives counts.
+func (s *Service) Browse(ctx context.Context, actor *models.Account, in SearchInput) (*Listing, error) {
+	if strings.TrimSpace(in.Query) == "" {
+		return s.List(ctx, actor, in.ListInput)
+	}
+	found, err := s.Search(ctx, actor, in)
+	if err != nil {
+		return nil, err
+	}
+	return &Listing{Decisions: found.Decisions, Next: found.Next, Sync: found.Sync}, nil
 }
 
 // mostAbout ranks the decisions that are not superseded and whose text holds any of the words. They are not filled.

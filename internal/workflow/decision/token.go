@@ -2,16 +2,14 @@ package decision
 
 import (
 	"context"
-	"regexp"
 	"slices"
 
+	"assay/internal/engine/git"
 	"assay/models"
 )
 
 // maxEdits bounds how many versions of a file are read to prove a token's commit. An older token is stale.
 const maxEdits = 100
-
-var commitID = regexp.MustCompile(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
 
 // StaleError refuses a judgement that went into the history and changed nothing else. Its kind is models.Stale.
 type StaleError struct {
@@ -53,7 +51,7 @@ func (t *target) sameSince(ctx context.Context, b *models.Binding, since string)
 	if since == t.tip {
 		return true, nil
 	}
-	if !commitID.MatchString(since) {
+	if !git.IsID(since) {
 		return false, nil
 	}
 	if x, err := t.at(ctx, since); x == nil {

@@ -119,27 +119,6 @@ func (s *Service) conclude(ctx context.Context, d duty, found *models.Forge, fai
 	return database.Later(max(wait, firstRetry))
 }
 
-// Notice calls for new statuses in the transaction that writes what a gate may rest on, so that no crash comes between the two.
-func Notice(ctx context.Context, tx *database.Tx, record any) error {
-	switch written := record.(type) {
-	case *models.Event:
-		return publishing.callFor(ctx, tx, written.RepoID)
-	case *models.Repo:
-		return publishing.callFor(ctx, tx, written.ID)
-	case *models.Change:
-		return publishing.callFor(ctx, tx, written.RepoID)
-	case *models.Decision:
-		return publishing.callFor(ctx, tx, written.RepoID)
-	case *models.Binding:
-		return publishing.callFor(ctx, tx, written.RepoID)
-	case *models.Run:
-		if written.ChangeID != 0 && written.State == models.RunDone {
-			return publishing.callFor(ctx, tx, written.RepoID)
-		}
-	}
-	return nil
-}
-
 // WorkAll is the timer's job.
 func (s *Service) WorkAll(ctx context.Context, _ models.ForgesJob) error {
 	return s.DB.Write(ctx, func(tx *database.Tx) error {

@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"errors"
 	"strings"
-	"unicode"
 
 	"github.com/uptrace/bun"
 
@@ -107,6 +106,5 @@ func (s *Service) adopt(ctx context.Context, from *connection, pull remote.Pull,
 
 // line makes any text one line of at most so many bytes.
 func line(text string, limit int) string {
-	text = strings.Join(strings.FieldsFunc(models.Storable(text), func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
-	return strings.TrimSpace(strings.ToValidUTF8(text[:min(len(text), limit)], ""))
+	return strings.TrimSpace(models.Truncate(models.OneLine(text), limit))
 }

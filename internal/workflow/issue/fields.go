@@ -18,8 +18,8 @@ import (
 
 // The limits of an issue.
 const (
-	// MaxListed is the most labels, symbol anchors or commit anchors.
-	MaxListed = 50
+	// maxListed is the most labels, symbol anchors or commit anchors.
+	maxListed = 50
 	// MaxDiscussion is the most characters in all its comments.
 	MaxDiscussion = 2 << 20
 	maxComments   = 1000
@@ -71,8 +71,8 @@ func cleanList(what string, written []string, clean func(string) (string, error)
 		if err != nil {
 			return nil, err
 		}
-		if cleaned = with(cleaned, each); len(cleaned) > MaxListed {
-			return nil, models.Errorf(models.Invalid, "An issue can have at most %d %s.", MaxListed, what)
+		if cleaned = with(cleaned, each); len(cleaned) > maxListed {
+			return nil, models.Errorf(models.Invalid, "An issue can have at most %d %s.", maxListed, what)
 		}
 	}
 	return cleaned, nil

@@ -16,7 +16,7 @@ import (
 // The sizes of a page.
 const (
 	DefaultPerPage = 50
-	MaxPerPage     = 200
+	maxPerPage     = 200
 	maxPage        = 1_000_000
 )
 
@@ -49,8 +49,8 @@ func (f *Filter) clean() (err error) {
 		return models.Errorf(models.Invalid, "The state must be open, closed or all.")
 	case f.Sort != "" && orders[f.Sort] == "":
 		return models.Errorf(models.Invalid, "The sort must be newest, oldest or updated.")
-	case f.Page < 1 || f.Page > maxPage || f.PerPage < 1 || f.PerPage > MaxPerPage:
-		return models.Errorf(models.Invalid, "Pages count from 1, and hold from 1 to %d issues.", MaxPerPage)
+	case f.Page < 1 || f.Page > maxPage || f.PerPage < 1 || f.PerPage > maxPerPage:
+		return models.Errorf(models.Invalid, "Pages count from 1, and hold from 1 to %d issues.", maxPerPage)
 	}
 	if cleaned, err := anchor.Parse(f.Anchor); err == nil {
 		f.Anchor = cleaned

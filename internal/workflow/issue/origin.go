@@ -96,7 +96,7 @@ func describeRun(run *models.Run) derived {
 }
 
 func (s *Service) derive(ctx context.Context, actor *models.Account, of *models.Repo, draft derived) (issue *models.Issue, err error) {
-	draft.fields.Body = cut(draft.fields.Body, models.MaxBody)
+	draft.fields.Body = models.Shorten(draft.fields.Body, models.MaxBody)
 	err = s.locked(ctx, of, func(at target) (err error) {
 		if at.has(ctx, draft.commit) {
 			draft.fields.CommitAnchors = []string{draft.commit}
@@ -132,7 +132,7 @@ func (s *Service) anchorsAt(ctx context.Context, at target, commit string, place
 			}
 		}
 	}
-	return anchors[:min(len(anchors), MaxListed)], x.Err()
+	return anchors[:min(len(anchors), maxListed)], x.Err()
 }
 
 // codeSpan shows a program's output as it is, on one line of Markdown.
@@ -147,15 +147,4 @@ func codeSpan(text string) string {
 	return fence + " " + text + " " + fence
 }
 
-func oneLine(text string) string {
-	return cut(strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r <= ' ' || r >= 0x7f && r <= 0x9f }), " "), maxCopiedLine)
-}
-
-// cut shortens text to at most size bytes.
-func cut(text string, size int) string {
-	const mark = "…"
-	if len(text) <= size {
-		return text
-	}
-	return strings.ToValidUTF8(text[:size-len(mark)], "") + mark
-}
+func oneLine(text string) string { return models.Shorten(models.OneLine(text), maxCopiedLine) }

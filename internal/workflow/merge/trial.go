@@ -17,15 +17,15 @@ import (
 	"assay/models"
 )
 
-// MergedResult names the requirement that Try answers.
-const MergedResult = "merged-result"
+// mergedResult names the requirement that Try answers.
+const mergedResult = "merged-result"
 
 // Try tells whether a change whose gate is satisfied could land on its target's tip, as last synced.
 // When that takes a run of the merged result, it queues one.
 func (s *Service) Try(ctx context.Context, seen *review.Standing) (gate.Requirement, error) {
 	of := seen.Change
 	answer := func(state gate.State, reason string) (gate.Requirement, error) {
-		return gate.Requirement{Name: MergedResult, State: state, Reason: reason}, nil
+		return gate.Requirement{Name: mergedResult, State: state, Reason: reason}, nil
 	}
 	if of.Rules.Commit == of.Revision.MergeBase {
 		return answer(gate.Met, fmt.Sprintf("This revision builds on the tip of %s.", of.Target))

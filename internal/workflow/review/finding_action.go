@@ -71,14 +71,14 @@ func MayAct(on *models.Change, finding *models.Finding, actor *models.Account, a
 // ActOnFinding comments on a finding, or changes its status.
 func (s *Service) ActOnFinding(ctx context.Context, actor *models.Account, in FindingActionInput) (note *models.FindingNote, err error) {
 	err = s.DB.Write(ctx, func(tx *database.Tx) error {
-		note, err = Act(ctx, tx, actor, in)
+		note, err = actWithin(ctx, tx, actor, in)
 		return err
 	})
 	return note, err
 }
 
-// Act is ActOnFinding inside the caller's transaction.
-func Act(ctx context.Context, tx *database.Tx, actor *models.Account, in FindingActionInput) (*models.FindingNote, error) {
+// actWithin is ActOnFinding inside the caller's transaction.
+func actWithin(ctx context.Context, tx *database.Tx, actor *models.Account, in FindingActionInput) (*models.FindingNote, error) {
 	found, err := change.Find(ctx, tx, actor, in.Change, models.Author)
 	if err != nil {
 		return nil, err

@@ -78,7 +78,7 @@ func (s *Service) SubmitReportAnd(
 				given.Findings = append(given.Findings, planned.input())
 			} else if action := planned.action(); action != "" {
 				note := FindingActionInput{Change: in.Change, Finding: planned.number, Revision: given.Revision, Action: action}
-				if _, err := Act(ctx, tx, actor, note); err != nil {
+				if _, err := actWithin(ctx, tx, actor, note); err != nil {
 					return err
 				}
 			}

@@ -102,5 +102,5 @@ func mostlyShared(a, b string) bool {
 // storableTitle shortens a title to one line. The report itself keeps the rest.
 func storableTitle(title string) string {
 	title = strings.Join(strings.FieldsFunc(title, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
-	return strings.TrimSpace(strings.ToValidUTF8(title[:min(len(title), models.MaxLine)], ""))
+	return strings.TrimSpace(models.Truncate(title, models.MaxLine))
 }

@@ -3,11 +3,11 @@ package upkeep
 import (
 	"context"
 	"strings"
-	"time"
 
 	"github.com/uptrace/bun"
 
 	"assay/internal/workflow/account"
+	"assay/internal/workflow/audit"
 	"assay/internal/workflow/repo"
 	"assay/models"
 )
@@ -76,15 +76,12 @@ func (f LogFilter) narrow(query *bun.SelectQuery) error {
 	if f.Before > 0 {
 		query.Where("e.id < ?", f.Before)
 	}
-	for days, bound := range []struct{ written, condition string }{{f.From, "e.created_at >= ?"}, {f.To, "e.created_at < ?"}} {
-		if bound.written == "" {
-			continue
-		}
-		day, err := time.Parse(time.DateOnly, bound.written)
-		if err != nil {
-			return models.Errorf(models.Invalid, "%q is not a date. Write it as 2026-01-31.", bound.written)
-		}
-		query.Where(bound.condition, day.AddDate(0, 0, days))
+	start, end, err := audit.ParseDays(f.From, f.To)
+	if !start.IsZero() {
+		query.Where("e.created_at >= ?", start)
 	}
-	return nil
+	if !end.IsZero() {
+		query.Where("e.created_at < ?", end)
+	}
+	return err
 }

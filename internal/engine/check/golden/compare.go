@@ -99,14 +99,14 @@ func (c *comparison) images(step string, before, after record.Screenshot) {
 	default:
 		var diff *imagediff.Diff
 		// Another encoder may write the same pixels as other bytes.
-		if diff, c.err = imagediff.CompareWithin(before.PNG, after.PNG, c.tolerance); c.err != nil || diff.Pixels == 0 {
+		if diff, c.err = imagediff.Compare(before.PNG, after.PNG, c.tolerance); c.err != nil || diff.Pixels == 0 {
 			return
 		}
 		difference.Image, difference.Hash = c.mark(diff), diff.Hash()
 		difference.Image.Masks = masksOf(before, after)
 		difference.Summary = summarisePixels(difference.Image)
 	}
-	difference.Image.Masks = maskedRegions(before, after)
+	difference.Image.Masks = masksOf(before, after)
 	c.add(difference, before.PNG, after.PNG)
 }
 

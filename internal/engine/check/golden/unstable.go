@@ -13,18 +13,6 @@ import (
 // maxAdvised is how many declarations a refusal proposes.
 const maxAdvised = 5
 
-// maskedRegions are the boxes of both sides.
-func maskedRegions(before, after record.Screenshot) []Region {
-	var regions []Region
-	seen := map[record.Box]bool{}
-	for _, box := range slices.Concat(after.Masks, before.Masks) {
-		if !seen[box] {
-			seen[box], regions = true, append(regions, Region(box))
-		}
-	}
-	return regions
-}
-
 // explainUnstable says what differs between two replays of one commit, and how to declare it.
 func explainUnstable(differences []Difference, first, second *record.Record) string {
 	// Text names the field, where pixels can only point at it.

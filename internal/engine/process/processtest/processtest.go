@@ -1,4 +1,4 @@
-// Package processtest lets a test see that processes are gone.
+// Package processtest lets a test wait for other processes, and see that they are gone.
 package processtest
 
 import (
@@ -17,7 +17,13 @@ import (
 // Eventually waits for a condition that another process brings about, and ends the test if it never holds.
 func Eventually(t testing.TB, what string, holds func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(5 * time.Minute); !holds(); time.Sleep(50 * time.Millisecond) {
+	Within(t, 5*time.Minute, what, holds)
+}
+
+// Within is Eventually with a limit of its own.
+func Within(t testing.TB, limit time.Duration, what string, holds func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(limit); !holds(); time.Sleep(25 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatalf("gave up waiting until %s", what)
 		}
