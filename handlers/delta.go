@@ -55,7 +55,7 @@ func (p *Pages) MarkRead(c echo.Context) error {
 	}
 	state := codeState(c, in.Revision)
 	state.Since = since
-	return show(c, views.ReadButton(state, in.Path, views.Mark{Page: PageOf(c), Read: in.Read}))
+	return show(c, views.MarkedFile(state, in.Path, views.Mark{Page: PageOf(c), Read: in.Read}))
 }
 
 // Retarget proposes the change for another branch.

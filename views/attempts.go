@@ -16,7 +16,7 @@ func JournalURL(repo string) string { return RepoURL(repo) + "/journal" }
 func attemptURL(repo string, id int64) string { return fmt.Sprintf("%s/%d", JournalURL(repo), id) }
 
 func journalWithURL(repo, filter, value string) string {
-	return JournalURL(repo) + "?" + url.Values{filter: {value}}.Encode()
+	return withQuery(JournalURL(repo), nil, filter, value)
 }
 
 // AttemptList is the input of the journal's list.

@@ -44,6 +44,7 @@ func (b *Board) ShowCode(found *models.CodeTrend) {
 	}
 	b.add(boardChart{trend: trend{
 		id: "sizes", title: "Size of " + cmp.Or(path, "budgeted files"), line: true, links: links(func(s models.CodeState) int64 { return s.SizesRun }),
+		blank: "Commit budgets on the default branch with `assay ratchet write`.",
 		series: []series{
 			{"Budget", "neutral", sizes(func(size ratchet.Size) int { return size.Budget })},
 			{"Lines", "busy", sizes(func(size ratchet.Size) int { return size.Lines })},
@@ -53,6 +54,7 @@ func (b *Board) ShowCode(found *models.CodeTrend) {
 		return 100 * float64(state.Coverage.Covered) / float64(state.Coverage.Total)
 	}))
 	covered.links = links(func(s models.CodeState) int64 { return s.CoverageRun })
+	covered.blank = "Have your CI send a coverage report of the default branch, with `assay upload` and a token from the repo's Tests page."
 	b.add(covered, nil)
 
 	files := slices.SortedStableFunc(slices.Values(latest.Sizes), func(x, y ratchet.Size) int { return y.Lines - x.Lines })

@@ -65,12 +65,11 @@ func (r Review) isBlockedBy(account *models.Account) bool {
 	})
 }
 
-func (r Review) requirementsMet() int {
-	met := 0
-	for _, requirement := range r.Gate.Requirements {
-		if requirement.State == gate.Met {
-			met++
-		}
-	}
-	return met
+// mayManage reports whether the account is offered to close or retarget the change. A pull request is managed on its forge.
+func (r Review) mayManage(account *models.Account) bool {
+	return r.judgeable() && r.Change.Pull == nil && (account.ID == r.Change.OpenerID || account.Can(models.Maintainer))
+}
+
+func (r Review) takesVerdictOf(account *models.Account) bool {
+	return r.judgeable() && account.Can(models.Reviewer)
 }

@@ -3,6 +3,7 @@ package views
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -35,6 +36,8 @@ type trend struct {
 	line bool
 	// links gives the runs behind a series in a period, or in all of them for a period of -1. It may be nil.
 	links func(s series, period int) string
+	// blank says how to get values, and stands in for a chart that has none. It is optional.
+	blank string
 	// csvURL is optional.
 	csvURL string
 }
@@ -66,6 +69,12 @@ type point struct {
 type tick struct {
 	y     float64
 	label string
+}
+
+func (t trend) hasValues() bool {
+	return slices.ContainsFunc(t.series, func(s series) bool {
+		return slices.ContainsFunc(s.values, func(value float64) bool { return !math.IsNaN(value) })
+	})
 }
 
 // ceiling is the upper end of the scale: a round number whose half is whole.

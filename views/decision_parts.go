@@ -71,13 +71,6 @@ func (l DecisionListing) url(repo string, status models.DecisionStatus) string {
 	return withQuery(DecisionsURL(repo), nil, "q", l.Query, "status", string(status))
 }
 
-func (l DecisionListing) label(status models.DecisionStatus) string {
-	if l.Counts[status] == 0 {
-		return decisionSignal(status).label
-	}
-	return fmt.Sprintf("%s %d", decisionSignal(status).label, l.Counts[status])
-}
-
 // DecisionDetail is the input of a decision's page.
 type DecisionDetail struct {
 	*models.Decision

@@ -67,6 +67,7 @@ func (e *Evidence) viewer(layout Layout, made *decisions) viewer {
 		report:    e.Golden,
 		fileURL:   func(hash, _ string) string { return artifactURL(e.URL, hash) },
 		text:      func(d golden.Difference) templ.Component { return loading(textDiffURL(e.URL, d, layout), "load") },
+		expired:   e.Run.Expiry != nil,
 		decisions: made,
 	}
 }
@@ -84,16 +85,30 @@ func (e *Evidence) regenerable() []golden.Scenario {
 // foldID keeps a fold's name the same from one poll to the next.
 func (e *Evidence) foldID(name string) string { return fmt.Sprintf("run-%d-%x", e.Run.ID, name) }
 
-// errorsFirst keeps what fails a check from being folded away behind its notes.
-func errorsFirst(findings []check.Finding) []check.Finding {
-	var errors, others []check.Finding
-	for _, finding := range findings {
-		if finding.Severity == check.SeverityError {
-			errors = append(errors, finding)
-		} else {
-			others = append(others, finding)
+// scenarioOf names the scenario that a finding is about, if that has a card among the differences.
+func (e *Evidence) scenarioOf(result check.Result, finding check.Finding) string {
+	if result.Name != "golden" || e.Run.Proposed {
+		return ""
+	}
+	for _, scenario := range e.Golden.Scenarios {
+		if scenario.Path == finding.Path && needsAttention(scenario) {
+			return scenario.Name
 		}
 	}
+	return ""
+}
+
+func blockingFirst(run *models.Run) []check.Result {
+	results := make([]check.Result, len(run.Results))
+	for i, result := range run.Results {
+		results[i] = result.Result
+	}
+	return slices.Concat(partition(results, check.Result.Blocks))
+}
+
+// errorsFirst keeps what fails a check from being folded away behind its notes.
+func errorsFirst(findings []check.Finding) []check.Finding {
+	errors, others := partition(findings, func(finding check.Finding) bool { return finding.Severity == check.SeverityError })
 	return append(errors, others...)
 }
 

@@ -32,6 +32,10 @@ func iconPath(name string) string {
 		return ring + "M8 7.25a.75.75 0 1 0 0 1.5.75.75 0 0 0 0-1.5Z"
 	case "pencil":
 		return "m2.5 13.5.75-3.25 7.5-7.5 2.5 2.5-7.5 7.5-3.25.75Z"
+	case "repo":
+		return "M3 12.5v-9A1.5 1.5 0 0 1 4.5 2H13v9H4.5a1.5 1.5 0 0 0 0 3H13"
+	case "download":
+		return "M8 2.5v7.5M5 7.25l3 3 3-3M3 13.5h10"
 	case "chevron":
 		return "m6 4 4 4-4 4"
 	default:
@@ -99,7 +103,7 @@ func icon(name, tone string) templ.Component {
 		var templ_7745c5c3_Var4 string
 		templ_7745c5c3_Var4, templ_7745c5c3_Err = templruntime.NewAttributeExpression(iconPath(name)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `icons.templ`, Line: 34, Col: 108}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `icons.templ`, Line: 38, Col: 108}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var4)
 		if templ_7745c5c3_Err != nil {

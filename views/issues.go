@@ -30,7 +30,7 @@ func IssueURL(ref models.IssueRef) string {
 }
 
 func issuesWithURL(repo, name, value string) string {
-	return IssuesURL(repo) + "?" + url.Values{name: {value}}.Encode()
+	return withQuery(IssuesURL(repo), nil, name, value)
 }
 
 // IssueList is the input of the list of issues.
@@ -48,8 +48,7 @@ func (l IssueList) with(name string, values ...string) string {
 	maps.Copy(query, l.Filter)
 	query.Del("page")
 	query[name] = values
-	maps.DeleteFunc(query, func(_ string, values []string) bool { return strings.Join(values, "") == "" })
-	return IssuesURL(l.Repo.Name) + (&url.URL{RawQuery: query.Encode()}).String()
+	return withQuery(IssuesURL(l.Repo.Name), query)
 }
 
 func (l IssueList) state() string { return cmp.Or(strings.ToLower(l.Filter.Get("state")), "open") }
@@ -85,16 +84,6 @@ type IssueDraft struct {
 	Clashes []models.IssueClash
 	// KnownLabels and Accounts are offered.
 	KnownLabels, Accounts []string
-}
-
-// distinct drops blanks and repeats, and keeps the order.
-func distinct(values []string) (kept []string) {
-	for _, value := range values {
-		if value != "" && !slices.Contains(kept, value) {
-			kept = append(kept, value)
-		}
-	}
-	return kept
 }
 
 func issueSignal(state models.IssueState) signal {

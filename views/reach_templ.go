@@ -64,7 +64,7 @@ func Edits(reach Reach) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if n := untested(reach.Edits); n > 0 {
+			if n := untested(reach.Edits); n > 0 && len(reach.Edits) > 1 {
 				templ_7745c5c3_Err = badge(caution("No test reaches "+strconv.Itoa(n)+" of "+strconv.Itoa(len(reach.Edits)))).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

@@ -20,6 +20,8 @@ func waiting(label string) signal { return signal{label, "clock", "warn"} }
 func busy(label string) signal    { return signal{label, "running", "busy"} }
 func neutral(label string) signal { return signal{label, "dash", "neutral"} }
 
+var notSetUp = neutral("Not set up")
+
 func runSignal(run *models.Run) signal {
 	switch {
 	case run == nil:
@@ -46,7 +48,7 @@ func checkSignal(result check.Result) signal {
 	case result.Status == check.Error:
 		return broken("Error")
 	case result.Role == check.NotSetUp:
-		return neutral("Not set up")
+		return notSetUp
 	case result.Role == check.LeftOut:
 		return neutral("Not run")
 	case result.Status == check.Pass:

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"net/url"
 	"path"
-	"strings"
-	"time"
 
 	"assay/internal/engine/codediff"
 	"assay/internal/engine/graph"
@@ -17,13 +15,7 @@ type Browsing struct{ Repo, Ref string }
 
 // url is a URL under the repo's Code page. The pairs are names and values, of which empty ones are left out.
 func (b Browsing) url(page string, pairs ...string) string {
-	query := url.Values{}
-	for pairs = append([]string{"ref", b.Ref}, pairs...); len(pairs) > 0; pairs = pairs[2:] {
-		if pairs[1] != "" {
-			query.Set(pairs[0], pairs[1])
-		}
-	}
-	return RepoURL(b.Repo) + "/code" + page + (&url.URL{RawQuery: query.Encode()}).String()
+	return withQuery(RepoURL(b.Repo)+"/code"+page, url.Values{"ref": {b.Ref}}, pairs...)
 }
 
 // SymbolURL is the page of a symbol or source file.
@@ -77,9 +69,3 @@ func byDepth(dependants []graph.Dependant) (levels [][]graph.Dependant) {
 
 // listedAtMost is the length of the longest list of dependants, tests or commits.
 const listedAtMost = 500
-
-func firstOf[T any](list []T, n int) []T { return list[:min(len(list), n)] }
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
-
-func day(moment time.Time) string { return moment.UTC().Format("2 Jan 2006") }

@@ -103,8 +103,6 @@ func rangeInWords(lines coverage.Range) string {
 	return fmt.Sprintf("%d–%d", lines.From, lines.To)
 }
 
-func first[T any](n int, all []T) []T { return all[:min(n, len(all))] }
-
 func (r Review) uploadsVersion() string { return fmt.Sprint(r.Revision.ID, len(r.Uploads)) }
 
 func (r Review) hasCoverage() bool {

@@ -20,3 +20,7 @@ func sentence(message string) string {
 func count(n int, noun string) string { return english.Plural(n, noun, "") }
 
 func exactTime(moment time.Time) string { return moment.UTC().Format("2 Jan 2006, 15:04 UTC") }
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+func day(moment time.Time) string { return moment.UTC().Format("2 Jan 2006") }

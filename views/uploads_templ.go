@@ -286,7 +286,7 @@ func Coverage(covered *models.RevisionCoverage, code CodeState) templ.Component 
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		for _, file := range first(rowsOfCoverage, covered.Files) {
+		for _, file := range firstOf(covered.Files, rowsOfCoverage) {
 			templ_7745c5c3_Var15 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -304,7 +304,7 @@ func Coverage(covered *models.RevisionCoverage, code CodeState) templ.Component 
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					for _, lines := range first(rowsOfCoverage, file.Uncovered) {
+					for _, lines := range firstOf(file.Uncovered, rowsOfCoverage) {
 						templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 26, "<a class=\"place\" href=\"")
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
@@ -404,7 +404,7 @@ func Coverage(covered *models.RevisionCoverage, code CodeState) templ.Component 
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			for _, path := range first(rowsOfCoverage, covered.Unmeasured) {
+			for _, path := range firstOf(covered.Unmeasured, rowsOfCoverage) {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 36, "<p class=\"row\"><code>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"net/url"
 	"slices"
+	"strings"
 
 	"assay/internal/engine/check/golden"
 	"assay/models"
@@ -28,7 +29,7 @@ func withQuery(path string, kept url.Values, pairs ...string) string {
 	for pair := range slices.Chunk(pairs, 2) {
 		query.Set(pair[0], pair[1])
 	}
-	maps.DeleteFunc(query, func(name string, _ []string) bool { return query.Get(name) == "" })
+	maps.DeleteFunc(query, func(_ string, values []string) bool { return strings.Join(values, "") == "" })
 	if len(query) == 0 {
 		return path
 	}

@@ -17,6 +17,8 @@ type viewer struct {
 	fileURL func(hash, extension string) string
 	// text draws a difference that is not a screenshot.
 	text func(golden.Difference) templ.Component
+	// expired is set once retention has removed the artifacts.
+	expired bool
 	// decisions is nil where there is no change to decide for.
 	decisions *decisions
 }
@@ -53,7 +55,7 @@ func (o occurrence) place() string {
 func (v viewer) caused() []scenarioView {
 	var scenarios []golden.Scenario
 	for _, scenario := range v.report.Scenarios {
-		if scenario.Status != golden.Same && scenario.Status != golden.Inherited {
+		if needsAttention(scenario) {
 			scenario.Differences = slices.DeleteFunc(slices.Clone(scenario.Differences), isInherited)
 			scenarios = append(scenarios, scenario)
 		}
@@ -79,6 +81,10 @@ func (v viewer) edits() []scenarioView { return arrange("edit", v.report.Baselin
 
 func (v viewer) unchanged() []golden.Scenario {
 	return slices.DeleteFunc(slices.Clone(v.report.Scenarios), func(s golden.Scenario) bool { return s.Status != golden.Same })
+}
+
+func needsAttention(s golden.Scenario) bool {
+	return s.Status != golden.Same && s.Status != golden.Inherited
 }
 
 func isInherited(d golden.Difference) bool    { return d.Cause == golden.CauseInherited }

@@ -29,10 +29,14 @@ function moveBetweenLines(event) {
   event.stopPropagation();
   const lines = linesBeside(line).filter((other) => other.checkVisibility());
   const next = lines[lines.indexOf(line) + direction];
-  if (!(next instanceof HTMLElement)) return;
-  line.tabIndex = -1;
-  next.tabIndex = 0;
-  next.focus();
+  if (next instanceof HTMLElement) next.focus();
+}
+
+/** @param {FocusEvent} event */
+function moveTabStop({ target: line }) {
+  if (!(line instanceof HTMLElement) || !line.matches(".line")) return;
+  line.closest("[data-path]")?.querySelector(".line[tabindex='0']")?.setAttribute("tabindex", "-1");
+  line.tabIndex = 0;
 }
 
 function clearMarks() {
@@ -51,6 +55,7 @@ export function pickLines() {
   code.addEventListener("htmx:load", () => offerLines(code));
   offerLines(code);
   code.addEventListener("keydown", moveBetweenLines);
+  code.addEventListener("focusin", moveTabStop);
   code.addEventListener("click", ({ target: line, shiftKey }) => {
     if (!(line instanceof HTMLElement) || !line.matches(".line")) return;
     const lines = linesBeside(line);
