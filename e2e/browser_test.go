@@ -96,12 +96,17 @@ func (s *session) visit(url string) {
 	must(s.t, err)
 }
 
-// pressRefused presses a button whose form the server has to refuse with this status, which Chromium logs as an error.
+// expectStatus excuses one answer with this status, which Chromium logs as an error.
+func (s *session) expectStatus(status int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.expected = append(s.expected, fmt.Sprintf("status of %d", status))
+}
+
+// pressRefused presses a button whose form the server has to refuse with this status.
 func (s *session) pressRefused(button string, status int) {
 	s.t.Helper()
-	s.mu.Lock()
-	s.expected = append(s.expected, fmt.Sprintf("status of %d", status))
-	s.mu.Unlock()
+	s.expectStatus(status)
 	isPost := func(response playwright.Response) bool { return response.Request().Method() == http.MethodPost }
 	event, err := s.page.ExpectEvent("response", func() error { return s.role("button", button).locator.Click() },
 		playwright.PageExpectEventOptions{Predicate: isPost})

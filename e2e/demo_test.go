@@ -8,9 +8,13 @@ import (
 	"testing"
 )
 
-func TestTheDemosChangesGetTheResultsThatTheyShould(t *testing.T) {
+func TestTheDemoGetsItsResultsAndEveryPageIsAccessible(t *testing.T) {
 	t.Parallel()
 	server := startServer(t, "demo")
+	window := newSession(server)
+	pages := newInspector(window)
+	pages.inspectEmptyPages(startServer(t, "serve")) // while the demo's changes are audited
+
 	viewer := server.client("viewer")
 	for i, want := range []struct {
 		branch, status string
@@ -27,7 +31,6 @@ func TestTheDemosChangesGetTheResultsThatTheyShould(t *testing.T) {
 		}
 	}
 
-	window := newSession(server)
 	window.visit(server.link)
 	window.press("Sign in")
 	differences := window.region("Baseline differences")
@@ -51,11 +54,20 @@ func TestTheDemosChangesGetTheResultsThatTheyShould(t *testing.T) {
 	attempts.css("li:has-text('Ship orders')").shows("Success")
 	attempts.css("li:has-text('Never refund'):has-text('1 retry')").shows("Success")
 
+	window.visit("/history/reviews")
+	window.region("Blocks by reviewer").shows("reviewer")
+	window.visit("/history/flakes")
+	window.region("Flaky tests").shows("saves_a_file")
+	window.visit("/history/exceptions")
+	window.region("Overrides and their reasons").shows("the order of the tests")
+
 	for _, role := range []string{"viewer", "author", "reviewer", "maintainer", "admin"} {
 		window.press("Sign out")
 		window.press("Sign in as " + role)
 		window.css("header .account").shows(role)
 	}
+	pages.inspectFullPages(server)
+	pages.requireEveryPageSeen()
 }
 
 func TestTheDemoStartsWithNoBrowserAndAgainOnItsData(t *testing.T) {

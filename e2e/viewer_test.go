@@ -112,7 +112,9 @@ func (s *session) readsTheTill() {
 func TestAReviewerDecidesEachDifferenceOnce(t *testing.T) {
 	t.Parallel()
 	source := newTill(t)
-	commitOn(source, "topic", "Raise the price", map[string]string{"site/index.html": tillPage("108")})
+	commitOn(source, "topic", "Raise the price", map[string]string{
+		"site/index.html": tillPage("108"), "notes/a.txt": "a\n", "notes/b.txt": "b\n", "notes/c.txt": "c\n",
+	})
 	server := startServer(t, "serve")
 	admin := server.addUser("admin")
 	admin.post("/repos", object{"name": "shop", "source": source.Dir})
@@ -125,6 +127,12 @@ func TestAReviewerDecidesEachDifferenceOnce(t *testing.T) {
 	window.visit(invitation.Link)
 	window.fill("Password", "a long sample password")
 	window.press("Sign in")
+	window.role("link", "Repos").appears()
+	window.reviewsByKeysAlone()
+	window.keepsFocusWhile(func() {
+		server.addUser("reviewer").post(changePage+"/verdicts", object{"revision": 1, "decision": "approve"})
+		window.region("Gate").css("li:has-text('approvals') .outcome.good").appears()
+	})
 	window.visit(changePage)
 	window.readsTheTill()
 
@@ -151,6 +159,7 @@ func TestAReviewerDecidesEachDifferenceOnce(t *testing.T) {
 	window.keys("y", "ArrowDown", "y", "ArrowDown", "y", "ArrowDown", "y")
 	differences.shows("4 of 4 differences decided")
 	ticked.number(2)
+	differences.role("navigation", "Differences").role("img", "Accepted").number(4)
 	window.css(".difference:focus").shows("Requests")
 	if unmet := admin.audited("shop", 1).unmet(); unmet["golden"] == "" {
 		t.Errorf("accepting alone met the golden check: %v", unmet)
