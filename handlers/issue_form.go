@@ -38,7 +38,7 @@ func (p *Pages) showIssueForm(c echo.Context, draft views.IssueDraft) error {
 		return err
 	}
 	draft.KnownLabels = listed.Labels
-	if draft.Accounts, err = p.App.Issues.Assignees(ctx, actor); err != nil {
+	if draft.Accounts, err = p.App.Issues.Assignees(ctx, actor, c.Param("repo")); err != nil {
 		return err
 	}
 	return show(c, views.IssueEditor(PageOf(c), draft))

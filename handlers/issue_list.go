@@ -15,7 +15,7 @@ func (p *Pages) Issues(c echo.Context) (err error) {
 	if list.Repo, err = p.App.Repos.Get(ctx, actor, c.Param("repo")); err != nil {
 		return err
 	}
-	if list.Accounts, err = p.App.Issues.Assignees(ctx, actor); err != nil {
+	if list.Accounts, err = p.App.Issues.Assignees(ctx, actor, c.Param("repo")); err != nil {
 		return err
 	}
 	list.IssuePage, err = p.App.Issues.List(ctx, actor, issue.Filter{

@@ -11,6 +11,9 @@ func (s *server) issueLinkRoutes() {
 		linkedIssues struct {
 			Issues []models.LinkedIssue `json:"issues"`
 		}
+		assigneeQuery struct {
+			Repo string `query:"repo" doc:"Only those who can see this repo"`
+		}
 		assigneeList struct {
 			Assignees []string `json:"assignees"`
 		}
@@ -43,8 +46,8 @@ func (s *server) issueLinkRoutes() {
 			return s.Issues.SetPrefix(ctx, actor, in.Repo, in.Body.Prefix)
 		})
 	route(s, "GET /assignees", "List the accounts that an issue can be assigned to",
-		func(ctx context.Context, actor *models.Account, _ *nothing) (assigneeList, error) {
-			names, err := s.Issues.Assignees(ctx, actor)
+		func(ctx context.Context, actor *models.Account, in *assigneeQuery) (assigneeList, error) {
+			names, err := s.Issues.Assignees(ctx, actor, in.Repo)
 			return assigneeList{names}, err
 		})
 }

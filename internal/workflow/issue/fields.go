@@ -110,13 +110,23 @@ func assignable(ctx context.Context, db bun.IDB, repoID int64, name string) (str
 	return found.Name, err
 }
 
-// Assignees lists the names that an issue can be assigned to.
-func (s *Service) Assignees(ctx context.Context, actor *models.Account) ([]string, error) {
+// Assignees lists the names that an issue can be assigned to: in the repo, if one is named, or else in any.
+func (s *Service) Assignees(ctx context.Context, actor *models.Account, repoName string) ([]string, error) {
 	if err := actor.Require(models.Viewer); err != nil {
 		return nil, err
 	}
+	query := s.DB.Read.NewSelect().Model((*models.Account)(nil)).Column("name").Where("retired_at IS NULL").OrderExpr("lower(name)")
+	if repoName != "" {
+		found, err := repo.Find(ctx, s.DB.Read, actor, repoName, models.Viewer)
+		if err != nil {
+			return nil, err
+		}
+		if found.MembersOnly {
+			query.Where("role = ? OR id IN (SELECT account_id FROM repo_members WHERE repo_id = ?)", models.Admin, found.ID)
+		}
+	}
 	var names []string
-	err := s.DB.Read.NewSelect().Model((*models.Account)(nil)).Column("name").Where("retired_at IS NULL").OrderExpr("lower(name)").Scan(ctx, &names)
+	err := query.Scan(ctx, &names)
 	return append([]string{}, names...), err
 }
 
