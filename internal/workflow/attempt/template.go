@@ -3,15 +3,10 @@ package attempt
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"assay/models"
-)
-
-// What a sentence of the template quotes.
-const (
-	maxQuote = 300
-	maxNamed = 3
 )
 
 // fromTemplate reflects on the facts alone. It claims nothing that the entry does not hold.
@@ -56,8 +51,8 @@ func couldImprove(entry *models.Attempt) string {
 	if entry.Retries > 0 {
 		said = append(said, "It took "+counted(entry.Retries, "retry", "retries")+".")
 	}
-	if first := firstSetback(entry); first != "" && first != cause(entry) {
-		said = append(said, sentence("The first try failed: "+first))
+	if first := firstSetback(entry); first != "" && !strings.EqualFold(first, cause(entry)) {
+		said = append(said, "At first, "+first)
 	}
 	if entry.Tests.Skipped > 0 {
 		said = append(said, counted(entry.Tests.Skipped, "test was", "tests were")+" skipped.")
@@ -75,24 +70,24 @@ func advice(entry *models.Attempt) (nextTime, lesson string) {
 	}
 	switch failed := failedCheck(entry); {
 	case entry.Outcome == models.AttemptSuccess && (failed.Name != "" || entry.Tests.Failed+len(entry.Tests.Failures) > 0):
-		return "Fix what still failed before building on this attempt.", because(work+" is recorded as a success, but not everything passed", ": ", why)
+		return "Fix what still failed before building on this attempt.", explained(work+" is recorded as a success, but not everything passed", why)
 	case entry.Outcome == models.AttemptSuccess && entry.Retries > 0:
 		return "Start from this attempt's diff, and rule out the first try's failure early.",
-			because(work+" passed after "+counted(entry.Retries, "retry", "retries"), ". At first: ", firstSetback(entry))
+			because(work+" passed after "+counted(entry.Retries, "retry", "retries"), ". At first, ", firstSetback(entry))
 	case entry.Outcome == models.AttemptSuccess:
 		return "Start from this attempt's diff for a task like it.", because(work+" passed at once", ". The approach: ", quote(entry.Approach))
 	case entry.Refused:
-		return "Keep within the guards: split the task, or leave what is protected to a maintainer.", because(work+" was refused by a guard", ": ", why)
+		return "Keep within the guards: split the task, or leave what is protected to a maintainer.", explained(work+" was refused by a guard", strings.TrimPrefix(why, "The guards"+didNotPass))
 	case len(entry.Tests.Failures) > 0:
-		return "Run " + named(entry.Tests.Failures) + " before and after the edit.", because(work+" did not pass", ": ", why)
+		return "Run " + named(entry.Tests.Failures) + " before and after the edit.", explained(work+" did not pass", why)
 	case failed.Name != "":
-		return "Run the " + quote(failed.Name) + " check early, and fix what it reports first.", because(work+" did not pass", ": ", why)
+		return "Run the " + quote(failed.Name) + " check early, and fix what it reports first.", explained(work+" did not pass", why)
 	case entry.Outcome == models.AttemptRollback:
-		return "Find out why it was given up before trying the same again.", because(work+" was given up", ": ", why)
+		return "Find out why it was given up before trying the same again.", explained(work+" was given up", why)
 	case why == "":
 		return "Try a smaller step, and note why it fails.", work + " failed."
 	default:
-		return "Deal with the cause before trying the same again.", because(work+" failed", ": ", why)
+		return "Deal with the cause before trying the same again.", explained(work+" failed", why)
 	}
 }
 
@@ -112,10 +107,12 @@ func cause(entry *models.Attempt) string {
 	} else if entry.Tests.Failed > 0 && check.Name == "" {
 		facts = append(facts, counted(entry.Tests.Failed, "test", "tests")+" failed.")
 	}
-	if analysis := quote(entry.FailureAnalysis); analysis != "" && (check.Summary == "" || !strings.Contains(analysis, quote(check.Summary))) {
-		facts = append(facts, sentence(analysis))
-	} else if analysis != "" {
-		return sentence(analysis)
+	analysis := retold(entry, "The ", entry.FailureAnalysis)
+	if check.Summary != "" && strings.Contains(quote(entry.FailureAnalysis), quote(check.Summary)) {
+		return analysis
+	}
+	if analysis != "" {
+		facts = append(facts, analysis)
 	}
 	return strings.Join(facts, " ")
 }
@@ -133,38 +130,23 @@ func firstSetback(entry *models.Attempt) string {
 	if len(entry.Tries) == 0 {
 		return ""
 	}
-	return sentence(quote(entry.Tries[0]))
+	return retold(entry, "the ", entry.Tries[0])
 }
 
-func because(claim, joint, reason string) string {
-	if reason == "" {
-		return sentence(claim)
+const didNotPass = " check did not pass: "
+
+// retold puts a failure into sentences. A check's has the line "name: summary", and then what the check found.
+func retold(entry *models.Attempt, article, failure string) string {
+	head, found, _ := strings.Cut(strings.TrimSpace(failure), "\n")
+	name, summary, _ := strings.Cut(head, ": ")
+	summary, found = quote(summary), quote(found)
+	switch {
+	case head == "":
+		return ""
+	case summary == "" || !slices.ContainsFunc(entry.Checks, func(check models.AttemptCheck) bool { return check.Name == name }):
+		return sentence(quote(failure))
+	case found == "" || strings.HasPrefix(found, summary):
+		return sentence(article + quote(name) + didNotPass + cmp.Or(found, summary))
 	}
-	return sentence(claim + joint + reason)
-}
-
-func sentence(text string) string {
-	if strings.TrimRight(text, ".!?…") != text {
-		return text
-	}
-	return text + "."
-}
-
-// quote puts text on one short line.
-func quote(text string) string {
-	return models.Shorten(strings.Join(strings.Fields(text), " "), maxQuote)
-}
-
-func named(names []string) string {
-	if len(names) > maxNamed {
-		return fmt.Sprintf("%s and %d more", named(names[:maxNamed]), len(names)-maxNamed)
-	}
-	return quote(strings.Join(names, ", "))
-}
-
-func counted(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return fmt.Sprintf("%d %s", n, many)
+	return sentence(article+quote(name)+didNotPass+summary) + " It reported “" + found + "”."
 }
