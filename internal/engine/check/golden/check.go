@@ -3,6 +3,7 @@ package golden
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"assay/internal/engine/check"
@@ -116,11 +117,15 @@ func (r Report) findings() []check.Finding {
 }
 
 // grievance says why a scenario that differs does not pass.
+// A halt that the baseline has too is not the reason.
 func (s Scenario) grievance() string {
-	if s.Reason != "" {
+	differences := blocking(s.Differences)
+	haltsAsBefore := s.Halt != nil && strings.HasSuffix(s.Reason, s.Halt.Reason) && len(differences) > 0 &&
+		!slices.ContainsFunc(differences, func(d Difference) bool { return d.Channel == Trace })
+	if s.Reason != "" && !haltsAsBefore {
 		return s.Reason
 	}
-	return headline(blocking(s.Differences))
+	return headline(differences)
 }
 
 // describe puts the first few differences into one sentence.
