@@ -80,8 +80,11 @@ func runAttempts(ctx context.Context, installation *app.App, dir string, log io.
 		return err
 	}
 	defer workspace.Remove(scratch)
-	clone := Repo{Source: repoIn(dir).Source, Clone: filepath.Join(scratch, RepoName)}
-	checkout, err := clone.cloneForAttempts(ctx)
+	clone, err := repoIn(dir).cloneInto(ctx, scratch)
+	if err != nil {
+		return err
+	}
+	checkout, err := clone.openForAttempts(ctx)
 	if err != nil {
 		return err
 	}
@@ -110,14 +113,8 @@ func runAttempts(ctx context.Context, installation *app.App, dir string, log io.
 	return nil
 }
 
-// cloneForAttempts also gives the source the attempts' target, unless an earlier start did.
-func (r Repo) cloneForAttempts(ctx context.Context) (*git.Repo, error) {
-	if err := os.Mkdir(r.Clone, 0o700); err != nil {
-		return nil, err
-	}
-	if err := r.git(ctx, []string{"clone", "--config", "user.name=" + authorName, "--config", "user.email=" + authorEmail, r.Source, "."}); err != nil {
-		return nil, err
-	}
+// openForAttempts also gives the source the attempts' target, unless an earlier start did.
+func (r Repo) openForAttempts(ctx context.Context) (*git.Repo, error) {
 	checkout, err := git.Open(ctx, r.Clone)
 	if err != nil {
 		return nil, err
@@ -128,9 +125,8 @@ func (r Repo) cloneForAttempts(ctx context.Context) (*git.Repo, error) {
 	if err := os.WriteFile(filepath.Join(r.Clone, ".assay", "assay.yml"), []byte(attemptPolicy), 0o600); err != nil {
 		return nil, err
 	}
-	return checkout, r.git(ctx,
-		[]string{"rm", "-r", ".assay/golden"},
-		[]string{"commit", "--all", "--message", "Judge the billing rules without a browser"},
-		[]string{"push", "origin", "HEAD:refs/heads/" + attemptTarget},
-	)
+	if err := r.git(ctx, []string{"rm", "-r", ".assay/golden"}); err != nil {
+		return nil, err
+	}
+	return checkout, r.pushAll(ctx, attemptTarget, "Judge the billing rules without a browser")
 }

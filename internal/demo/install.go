@@ -64,7 +64,10 @@ func Install(ctx context.Context, installation *app.App, dir string, log io.Writ
 	if err := openChanges(ctx, installation); err != nil {
 		return installed, err
 	}
-	return installed, runAttempts(ctx, installation, dir, log)
+	if err := runAttempts(ctx, installation, dir, log); err != nil {
+		return installed, err
+	}
+	return installed, holdPastReview(ctx, installation, installed, log)
 }
 
 func addAccounts(ctx context.Context, installation *app.App) (accounts []*models.Account, err error) {

@@ -118,6 +118,19 @@ func (r Repo) commitBranch(ctx context.Context, branch string) error {
 	)
 }
 
+func (r Repo) pushAll(ctx context.Context, branch, message string) error {
+	return r.git(ctx, []string{"add", "--all"}, []string{"commit", "--message", message}, []string{"push", "origin", "HEAD:refs/heads/" + branch})
+}
+
+// cloneInto clones the sample's source into a new folder under scratch.
+func (r Repo) cloneInto(ctx context.Context, scratch string) (Repo, error) {
+	r.Clone = filepath.Join(scratch, RepoName)
+	if err := os.Mkdir(r.Clone, 0o700); err != nil {
+		return r, err
+	}
+	return r, r.git(ctx, []string{"clone", "--config", "user.name=" + authorName, "--config", "user.email=" + authorEmail, r.Source, "."})
+}
+
 // git runs commands in the clone, in order. The user's own settings, hooks and identity have no say.
 func (r Repo) git(ctx context.Context, commands ...[]string) error {
 	env := slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "GIT_") })

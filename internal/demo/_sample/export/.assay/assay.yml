@@ -1,0 +1,2 @@
+tests:
+  command: sh tests/run.sh
