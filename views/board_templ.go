@@ -270,9 +270,9 @@ func boardFilters(b *Board) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		for _, days := range []int{7, 30, 91, 364} {
-			now := time.Now().UTC()
-			from := now.AddDate(0, 0, 1-days).Format(time.DateOnly)
-			templ_7745c5c3_Err = periodLink(days, b.urlWith("from", from, "to", ""), b.timeline.From == from && b.timeline.To == now.Format(time.DateOnly)).Render(ctx, templ_7745c5c3_Buffer)
+			today := now(ctx).UTC()
+			from := today.AddDate(0, 0, 1-days).Format(time.DateOnly)
+			templ_7745c5c3_Err = periodLink(days, b.urlWith("from", from, "to", ""), b.timeline.From == from && b.timeline.To == today.Format(time.DateOnly)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

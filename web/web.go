@@ -52,7 +52,7 @@ func newEcho(application *app.App, options Options) *echo.Echo {
 	e.IPExtractor = clientAddress(options.TrustedProxies)
 	e.HTTPErrorHandler = errorPages(logger)
 	monitor := newMetrics()
-	e.Use(monitor.count, logRequests(logger), secureHeaders, recoverPanics())
+	e.Use(monitor.count, logRequests(logger), secureHeaders, recoverPanics(), readClock(application))
 	e.Use(middleware.BodyLimitWithConfig(middleware.BodyLimitConfig{Limit: strconv.Itoa(maxBody), Skipper: api.LimitsOwnBody}))
 	if options.LoopbackOnly {
 		e.Use(loopbackOnly)
