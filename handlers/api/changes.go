@@ -20,7 +20,7 @@ func (s *server) changeRoutes() {
 	type (
 		listChanges struct {
 			RepoPath
-			State  string `query:"state" doc:"open, merged or closed"`
+			State  string `query:"state" doc:"open, merged, closed or all, which is the default"`
 			Before int    `query:"before" doc:"The next of an earlier page"`
 		}
 		changeList struct {

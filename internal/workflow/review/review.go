@@ -68,7 +68,7 @@ func (s *Service) overview(ctx context.Context, actor *models.Account, ref model
 // ListInput chooses a page of a repo's changes.
 type ListInput struct {
 	Repo string
-	// State is open, merged or closed. Empty means all.
+	// State is open, merged, closed or all. Empty means all.
 	State models.ChangeState
 	// Before is the Next of an earlier page.
 	Before int
@@ -91,13 +91,13 @@ func (s *Service) List(ctx context.Context, actor *models.Account, in ListInput)
 		var changes []*models.Change
 		query := change.Select(db, &changes).Where("change.repo_id = ?", found.ID).Order("change.number DESC").Limit(pageSize + 1)
 		switch in.State {
-		case "":
+		case "", "all":
 		case models.ChangeOpen:
 			query.Where("change.state IN (?, ?)", models.ChangeOpen, models.ChangeMerging)
 		case models.ChangeMerged, models.ChangeClosed:
 			query.Where("change.state = ?", in.State)
 		default:
-			return models.Errorf(models.Invalid, "%q is not a state. Choose open, merged or closed.", in.State)
+			return models.Errorf(models.Invalid, "%q is not a state. Choose open, merged, closed or all.", in.State)
 		}
 		if in.Before > 0 {
 			query.Where("change.number < ?", in.Before)
