@@ -59,7 +59,7 @@ func TestTheDemoGetsItsResultsAndEveryPageIsAccessible(t *testing.T) {
 	window.visit("/history/flakes")
 	window.region("Flaky tests").shows("saves_a_file")
 	window.visit("/history/exceptions")
-	window.region("Overrides and their reasons").shows("the order of the tests")
+	window.region("Overrides and their reasons").shows("The second reviewer is away")
 
 	for _, role := range []string{"viewer", "author", "reviewer", "maintainer", "admin"} {
 		window.press("Sign out")

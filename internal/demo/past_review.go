@@ -111,19 +111,17 @@ func (p *pastReview) approve(ctx context.Context) error {
 	return err
 }
 
-// merge overrides the gate first, since the export's flaky test stands in the way.
+// merge overrides the gate first, since the export's policy wants a second approval.
 func (p *pastReview) merge(ctx context.Context) error {
 	now, err := p.now(ctx)
 	if err != nil {
 		return err
 	}
-	if !now.Gate.Satisfied {
-		_, err := p.Reviews.Rule(ctx, p.as[models.Maintainer], review.RulingInput{
-			Change: p.change, Revision: now.Change.RevisionID, Kind: models.Override, Reason: "saves_a_file depends on the order of the tests, and the accountants need this today",
-		})
-		if err != nil {
-			return err
-		}
+	_, err = p.Reviews.Rule(ctx, p.as[models.Maintainer], review.RulingInput{
+		Change: p.change, Revision: now.Change.RevisionID, Kind: models.Override, Reason: "The second reviewer is away, and the accountants need this today",
+	})
+	if err != nil {
+		return err
 	}
 	queued, err := p.Merges.Start(ctx, p.as[models.Author], merge.Input{Change: p.change, Revision: now.Change.RevisionID})
 	if err != nil {

@@ -64,6 +64,9 @@ func run(ctx context.Context, in *check.Input) (check.Result, error) {
 	if len(outcome.Problems) > 0 {
 		result.Status = check.Error
 	}
+	if result.Status == check.Pass && len(runner.Failures(outcome.Results)) > 0 {
+		result.Summary += ", none blocking"
+	}
 	return result, nil
 }
 

@@ -1,2 +1,4 @@
 tests:
   command: sh tests/run.sh
+gate:
+  approvals: 2
