@@ -10,15 +10,19 @@ import (
 
 // The parts of the forms that may follow an approving word.
 const (
-	someCommit = `(?:(?:the )?(?:current )?(?:commit|head|revision|sha) )?[0-9a-f]{4,64}`
+	someCommit = `(?:(?:the )?(?:current |exact )?(?:commit|head|revision|sha) )?[0-9a-f]{4,64}`
 	theWhole   = `(?:fix(?:es)?|changes?|patch|pr|pull request|diff|delta|commits?|branch|revision|refactor(?:ing)?|move|split|update|work|feature|implementation|code)`
 	faults     = `(?:blockers?|issues?|findings?|problems?|concerns?|defects?|bugs?|regressions?|objections?|failures?|changes|fixes|action|items?)`
-	remarks    = `(?:nits?|nitpicks?|comments?|notes?|suggestions?|remarks?|observations?)`
+	remarks    = `(?:nits?|nitpicks?|comments?|notes?|suggestions?|remarks?|observations?|follow-?ups?)`
 	slight     = `(?:minor|small|tiny|optional|non-?blocking|low|inline|style|cosmetic|p3)`
 	some       = `(?:\d+|an?|one|two|three|four|five|some|a few|a couple of)`
-	grave      = `(?:blocking|new|open|remaining|further|other|actionable|critical|major|significant|outstanding|correctness|security|material|must-fix|p[0-3]|or)`
+	grave      = `(?:blocking|new|open|remaining|further|other|actionable|critical|major|significant|outstanding|correctness|security|material|must-fix|p[0-3](?:/p[0-3])*|or)`
 	sound      = `(?:correct|sound|fine|good|great|solid|clean|safe|right|complete|green|small|minimal|(?:well[ -])?tested|covered|verified|fixed|resolved|addressed|lifted|cleared|` +
-		`a pure move|behaviou?r-preserving|unchanged|preserved)`
+		`closed|handled|retried|behaviou?r-preserving|unchanged|preserved|` +
+		`an? (?:(?:pure|mechanical|clean|plain|simple|small|clear|straightforward) )+(?:move|split|rename|refactor(?:ing)?|clean-?up|fix|improvement))`
+	// does is a verb that tells what the change achieves.
+	does = `(?:(?:(?:now|correctly|properly) )+(\pL+s)|(?:also |still )?(?:handles|fixes|resolves|addresses|closes|preserves|keeps|covers|matches|prevents|works|` +
+		`adds (?:an? )?(?:\pL+ )?tests?))`
 	subjectWords = `([\pL\pN_./#-]+(?: [\pL\pN_./#-]+){0,5}?)`
 )
 
@@ -30,13 +34,14 @@ var (
 	approving = pattern.Lazy(`(?i)^(?:as |with )?(?:` + strings.Join([]string{
 		``, `yes|true|overall|is|final|thanks|thank you|from (?:me|my side)`, approveWords, someCommit, sound,
 		`(?:looks|all) (?:good|great|fine)(?: to me)?|(?:nice|good|great) (?:work|job|fix|catch|cleanup)|(?:good|safe|ready|ok) (?:to|for) (?:go|merge|ship|land)|for merge`,
-		`(?:was|previously|after) (?:` + blockWords + `|\d+ rounds?)|(?:first|second|third) (?:round|review|pass)|round \d+|confidence (?:high|[\d.]+%?)|high confidence`,
+		`(?:was|previously|after) (?:` + blockWords + `|\d+ rounds?)|(?:first|second|third) (?:round|review|pass)|round \d+|re-?review|f-?\d+|confidence (?:high|[\d.]+%?)|high confidence`,
 		`(?:(?:i|we) (?:found|see|have) )?(?:no|0|zero)(?: ` + grave + `)* (?:` + faults + `|` + remarks + `|blocking|critical|major|p[0-3]|failed)` +
-			`(?: above p[23])?(?: (?:were |was |are )?(?:found|remains?|left|required|needed|identified))?`,
+			`(?: above p[23])?(?: (?:were |was |are )?(?:found|remains?|left|required|needed|identified))?(?: in (?:the|this) ` + theWhole + `)?`,
 		`nothing(?: ` + grave + `| blocks| to (?:fix|add|flag))(?: found| remains)?`,
 		`(?:only )?(?:` + some + ` )?(?:(?:` + slight + ` )*` + remarks + `|(?:` + slight + ` )+` + faults + `|` + slight + `)(?: below| inline)?`,
 		`for (?:the|this|these) (?:` + subjectWords + ` )?` + theWhole,
 		subjectWords + `(?: (?:is|are|was|were|looks?|has been|have been)(?: now| all)? ` + sound + `| (?:now |all )?pass(?:e[sd])?)`,
+		`(?:` + subjectWords + ` )?` + does + `((?: [\pL\pN_./#-]+){0,12})`,
 		`(?:all|both)(?: ` + some + `)?(?: prior| previous| earlier)? ` + faults + ` ` + sound,
 	}, "|") + `)$`)
 	// qualifiers join clauses, deny, or pick out a part, and so stand in no plain subject.
@@ -44,7 +49,8 @@ var (
 		barring save except excepting excluding bar but yet though although however albeit despite notwithstanding modulo minus sans without apart aside besides
 		than as so or nor not no none never neither nothing only just mostly partly hardly barely almost nearly otherwise else other rest part parts half portion most
 		some few many several that which who i we you they me us my your it's will would shall should can could may might must need needs to be make sure ensure
-		check confirm verify wait hold hope hopefully presumably probably maybe perhaps assume doubt think subject contingent conditional condition depending proviso`)
+		check confirm verify wait hold hope hopefully presumably probably maybe perhaps assume doubt think subject contingent conditional condition depending proviso
+		requires awaits lacks fails breaks wants depends`)
 )
 
 // isPlainApproval reports whether all that follows an approving word in its sentence has a known form that holds nothing back.
