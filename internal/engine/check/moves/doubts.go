@@ -29,7 +29,7 @@ func (c *comparison) noteDoubts(was, now id, ref syntax.Ref, before, after resol
 				source = source[:max(strings.LastIndexByte(source, '.'), 0)]
 			}
 			// A method of the value's own comes before any extension, so a lost one can only give way to another extension.
-			rivalled := !lost || slices.ContainsFunc(other.Targets, func(t resolve.Target) bool { return !t.Guessed })
+			rivalled := !lost || slices.ContainsFunc(other.Targets, func(t resolve.Target) bool { return !t.Guessed && t.Rest == "" })
 			if (!target.Unlikely || ref.Role == syntax.AsCall && rivalled) && importsName(file, syntax.LastPart(source)) {
 				c.doubts = append(c.doubts, doubt{was, now, ref, source, lost})
 			}
