@@ -15,14 +15,14 @@ func TestAttemptCannotPassByLosingATest(t *testing.T) {
 	for script, lost := range map[string]string{
 		breakRefund + `; sed -i 4,5d test_refunds.py`:            "test_refunds.py::test_half",
 		`sed -i 's/0, 10/0/' test_tax.py; ` + roundUp:            "test_tax.py::test_tax[10]",
-		`mv test_tax.py tax_checks.py`:                           "test_tax.py::test_tax[0]",
+		`mv test_tax.py tax_checks.py; rm test_fee.py`:           "test_tax.py::test_tax[0]",
 		`rm test_fee.py # whose import fails on the target, too`: "test_fee.py::test_fee",
 	} {
 		requireWords(t, r.run(1, script, "--retries", "0", "--merge").Message, lost+" is a test of the target")
 	}
 	r.requireNothingPushed()
 	r.run(0, "mv test_refunds.py test_moved.py")
-	r.run(0, "rm test_fee.py", "--allow-removed-tests")
+	r.run(0, "rm test_fee.py", "--allow-removed-tests", "--allow-inherited") // a change that only removes tests runs all the others
 }
 
 func TestAttemptRunsTestsThatThePolicyDoesNotName(t *testing.T) {

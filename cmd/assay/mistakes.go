@@ -10,7 +10,12 @@ import (
 	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"assay/internal/engine/pattern"
 )
+
+// wrongCount matches how cobra refuses too many or too few arguments.
+var wrongCount = pattern.Lazy(`^(accepts .*arg\(s\)|requires at least|unknown command)`)
 
 // explainMistake adds what to type to the error, if any, of a command line that no command has acted on.
 func explainMistake(cmd *cobra.Command, err error) error {
@@ -32,8 +37,8 @@ func explainMistake(cmd *cobra.Command, err error) error {
 		}
 		return fmt.Errorf("%w%s\nRun \"%s --help\" for its flags", err, suggestion(nearest("--"+typed, names)), cmd.CommandPath())
 	}
-	if given := cmd.Flags().Args(); cmd.ValidateArgs(given) != nil && cmd.ValidateArgs(given).Error() == err.Error() {
-		err = fmt.Errorf("%s was given %s", cmd.CommandPath(), english.Plural(len(given), "argument", ""))
+	if wrongCount.MatchString(err.Error()) {
+		err = fmt.Errorf("%s was given %s", cmd.CommandPath(), english.Plural(cmd.Flags().NArg(), "argument", ""))
 	}
 	return fmt.Errorf("%w\n\nUsage:\n  %s\n\nExamples:\n%s", err, strings.Join(synopses(cmd), "\n  "), cmd.Example)
 }

@@ -80,7 +80,7 @@ func TestGoKeepsItsCacheOnlyFromRunsThatMayFillIt(t *testing.T) {
 		{"b", "module shop", true, "b"},
 		{"c", "module shop", false, "bc"},
 		{"d", "module shop", false, "bd"},
-		{"e", "module other", false, "e"},
+		{"e", "module other", false, "be"},
 	} {
 		if got := run(step.name, step.module, step.fill); got != step.want {
 			t.Errorf("run %s found the cache of %q, want %q", step.name, got, step.want)

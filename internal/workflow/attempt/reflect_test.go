@@ -46,10 +46,10 @@ func TestTheTemplateTellsTheFacts(t *testing.T) {
 	checks := []models.AttemptCheck{{Name: "guards", Status: "pass"}, {Name: "lint", Status: "fail", Summary: "unused\nimport"}}
 	gap := regexp.MustCompile(`  |\.\.|: ?\.| \.|^$|\n`)
 	for want, in := range map[string]input{
-		"An edit to a, b, c and 1 more did not pass. The lint check failed: unused import.": {Files: []string{"a", "b", "c", "d"}, Checks: checks},
-		"passed after 1 retry. At first, test_tax failed.":                                  {Outcome: "success", Tries: []string{"test_tax failed"}},
+		"An edit to a, b, c and 1 more did not pass. The lint check failed: unused import.":   {Files: []string{"a", "b", "c", "d"}, Checks: checks},
+		"passed after 1 retry. At first, test_tax failed.":                                    {Outcome: "success", Tries: []string{"test_tax failed"}},
 		"At first, the guards check did not pass: 1 problem. It reported “a.py:3: too long”.": {Outcome: "success", Checks: checks[:1], Tries: []string{"guards: 1 problem\na.py:3: too long"}},
-		"refused by a guard: b is locked. Leave it.": {Refused: true, Checks: checks[:1], FailureAnalysis: "guards: b is locked\nb is locked. Leave it."},
+		"refused by a guard: b is locked. Leave it.":                                          {Refused: true, Checks: checks[:1], FailureAnalysis: "guards: b is locked\nb is locked. Leave it."},
 		"passed after 2 retries.":          {Outcome: "success", Retries: 2},
 		"refused by a guard: a is locked.": {Refused: true, FailureAnalysis: "a is locked."},
 		"Run test_tax before":              {Tests: models.AttemptTests{Failed: 1, Failures: []string{"test_tax"}}},
