@@ -1,6 +1,6 @@
 # Each target does its own set-up on a machine with Go, gcc, git and Node.
 
-.PHONY: build dist fixture demo test test-servers test-programs lint generate bench browser pytest postgresql
+.PHONY: build dist fixture demo test test-servers test-programs check lint generate bench browser pytest postgresql ctags
 
 GOLANGCI_VERSION := 2.15.0
 GOLANGCI_OWN := .tools/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
@@ -55,7 +55,12 @@ test-servers: browser pytest postgresql $(ASSAY_TEST_SERVERS)/gitea
 # What both kinds of test need from elsewhere, but for the browser.
 test-programs: pytest postgresql $(NODE_MODULES) $(RUNNERS)/$(NODE_MODULES) $(ASSAY_TEST_SERVERS)/gitea
 
-bench: browser
+# Pixels depend on the machine, so the pages are compared with a replay of the commit that last accepted them.
+check: browser
+	[ "$$(git rev-parse --is-shallow-repository)" = false ] || git fetch --unshallow
+	bin/assay check --against "$$(git log -1 --format=%H -- .assay/golden)"
+
+bench: browser ctags
 	go test -p 1 -timeout 60m -run '^$$' -bench . -benchmem ./...
 
 browser: build
@@ -80,6 +85,9 @@ $(NODE_MODULES): package.json package-lock.json
 # The tests drive real test runners. A pytest that is not at hand comes from Debian.
 pytest:
 	pytest --version || { $(APT_INSTALL) python3-pytest; }
+
+ctags:
+	ctags --version | grep Universal || { $(APT_INSTALL) universal-ctags; }
 
 postgresql:
 	ls /usr/lib/postgresql/*/bin/initdb || { $(APT_INSTALL) postgresql; }
