@@ -145,7 +145,7 @@ func noBlock(facts Facts, weights []Weight) Requirement {
 		sentences := []string{fmt.Sprintf("Blocked by %s. A block stands until its reviewer lifts it.", names(blocks))}
 		for _, block := range blocks {
 			if block.GivenOn != 0 {
-				sentences = append(sentences, fmt.Sprintf("That of %s was given on change #%d, whose code this change has.", block.label(), block.GivenOn))
+				sentences = append(sentences, fmt.Sprintf("That of %s was given on change #%d, whose code came to this change.", block.label(), block.GivenOn))
 			}
 			if block.Outlasts != "" {
 				sentences = append(sentences, fmt.Sprintf("That of %s still stands, because %s.", block.label(), block.Outlasts))

@@ -73,7 +73,8 @@ func (s *Standing) markHolding(rulings []*models.Ruling, verdict *models.Verdict
 	for _, ruling := range slices.Backward(rulings) {
 		loosens := ruling.Kind.Loosens(verdict)
 		ruling.Holds = !heard[ruling.AccountID] && (!loosens || s.Change.MayRule(ruling.Account, ruling.Kind, verdict) == nil)
-		if loosens && verdict != nil && verdict.Decision == gate.Block && s.Change.Revision.Undoes(verdict.RevisionID, ruling.RevisionID) {
+		if loosens && verdict != nil && verdict.Decision == gate.Block &&
+			(s.Change.Revision.Undoes(verdict.RevisionID, ruling.RevisionID) || verdict.GivenOn != 0 && ruling.RevisionID < verdict.RevisionID) {
 			ruling.Holds = false
 		}
 		ruling.Solo = loosens && s.Change.IsBy(ruling.Account)

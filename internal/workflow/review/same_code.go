@@ -12,7 +12,7 @@ import (
 	"assay/models"
 )
 
-// inheritedBlocks gives each change a copy of the blocks that stand on its code in the repo's other unmerged changes.
+// inheritedBlocks gives each change a copy of the blocks that stand on its code in the repo's other changes, but for those that passed the gate.
 // A copy is weighed as the change's own verdict, so it can be lifted or dismissed there too.
 func inheritedBlocks(ctx context.Context, db bun.IDB, changes []*models.Change) (blocks []*models.Verdict, err error) {
 	own, blocked, err := sameCode(ctx, db, changes)
@@ -20,13 +20,14 @@ func inheritedBlocks(ctx context.Context, db bun.IDB, changes []*models.Change) 
 		return nil, err
 	}
 	var others []*models.Change
-	if err := change.Select(db, &others).Where("change.id IN (?)", bun.List(slices.Collect(maps.Keys(blocked)))).Where("change.state != ?", models.ChangeMerged).Scan(ctx); err != nil {
+	if err := change.Select(db, &others).Where("change.id IN (?)", bun.List(slices.Collect(maps.Keys(blocked)))).Scan(ctx); err != nil {
 		return nil, err
 	}
 	standings, err := standingsWith(ctx, db, others, nil)
 	for _, of := range changes {
 		for _, other := range standings {
-			if other.Change.ID != of.ID && other.Change.RepoID == of.RepoID {
+			passed := other.Change.State == models.ChangeMerged && other.Gate.Satisfied
+			if other.Change.ID != of.ID && other.Change.RepoID == of.RepoID && !passed {
 				blocks = append(blocks, other.blocksFor(of, own[of.ID], blocked[other.Change.ID])...)
 			}
 		}
@@ -53,7 +54,7 @@ func sameCode(ctx context.Context, db bun.IDB, changes []*models.Change) (own, b
 			patches = append(patches, revision.Patch)
 		}
 	}
-	query := db.NewSelect().Model(&alike).Column("id", "change_id", "head", "patch").Where("head IN (?) OR patch IN (?)", bun.List(heads), bun.List(patches)).
+	query := db.NewSelect().Model(&alike).Column("id", "change_id", "head", "patch", "edited").Where("head IN (?) OR patch IN (?)", bun.List(heads), bun.List(patches)).
 		Where("EXISTS (SELECT 1 FROM verdicts WHERE verdicts.change_id = revision.change_id AND decision = ?)", gate.Block)
 	if len(ids) == 1 {
 		query.Where("change_id != ?", ids[0])
@@ -68,23 +69,47 @@ func (s *Standing) blocksFor(heir *models.Change, heirs, blocked []*models.Revis
 		if block.Decision != gate.Block || block.Weight != gate.Counts || !heir.EndedAt.IsZero() && block.CreatedAt.After(heir.EndedAt) {
 			continue
 		}
-		first := s.Verdicts[slices.IndexFunc(s.Verdicts, func(v *models.Verdict) bool { return v.AccountID == block.AccountID && v.Decision == gate.Block })]
-		for i, revision := range heirs {
-			// Code that the heir had dropped before the block came is not its concern.
-			dropped := i+1 < len(heirs) && heirs[i+1].CreatedAt.Before(first.CreatedAt)
-			if !dropped && slices.ContainsFunc(blocked, func(r *models.Revision) bool { return r.ID >= first.RevisionID && hasCodeOf(revision, r) }) {
-				copied := *block
-				copied.ChangeID, copied.RevisionID, copied.Revision, copied.GivenOn, copied.Rulings = heir.ID, revision.ID, revision, s.Change.Number, nil
-				blocks = append(blocks, &copied)
-				break
-			}
+		if revision := s.heirOf(block.AccountID, heirs, blocked, heir.Revision.Edited); revision != nil {
+			copied := *block
+			copied.ChangeID, copied.RevisionID, copied.Revision, copied.GivenOn, copied.Rulings = heir.ID, revision.ID, revision, s.Change.Number, nil
+			blocks = append(blocks, &copied)
 		}
 	}
 	return blocks
 }
 
-func hasCodeOf(revision, other *models.Revision) bool {
-	return revision.Head == other.Head || slices.Contains(revision.Commits, other.Head) || revision.Patch != "" && revision.Patch == other.Patch
+// heirOf finds the revision from which a reviewer's block stands on another change, whose newest revision edits some paths.
+// That is the first to hold blocked code or, so that nothing settled on other code counts, the last to go back to just that code.
+func (s *Standing) heirOf(reviewer int64, heirs, blocked []*models.Revision, edited []string) (found *models.Revision) {
+	blocks := slices.DeleteFunc(slices.Clone(s.Verdicts), func(v *models.Verdict) bool { return v.AccountID != reviewer || v.Decision != gate.Block })
+	wasSame := false
+	for i, revision := range heirs {
+		// Code that the heir had dropped before the block came is not its concern.
+		if i+1 < len(heirs) && heirs[i+1].CreatedAt.Before(blocks[0].CreatedAt) {
+			continue
+		}
+		held := slices.DeleteFunc(slices.Clone(blocked), func(r *models.Revision) bool {
+			// Nor is code that it had first, unless that very code was blocked.
+			judged := slices.ContainsFunc(blocks, func(v *models.Verdict) bool { return v.RevisionID == r.ID })
+			return r.ID < blocks[0].RevisionID || r.ID > revision.ID && !judged || !overlap(r.Edited, edited) ||
+				!isSameCode(revision, r) && !slices.Contains(revision.Commits, r.Head)
+		})
+		same := slices.ContainsFunc(held, func(r *models.Revision) bool { return isSameCode(revision, r) })
+		if len(held) > 0 && found == nil || same && !wasSame {
+			found = revision
+		}
+		wasSame = same
+	}
+	return found
+}
+
+func isSameCode(a, b *models.Revision) bool {
+	return a.Head == b.Head || a.Patch != "" && a.Patch == b.Patch
+}
+
+// overlap takes paths that are not known for any.
+func overlap(some, others []string) bool {
+	return some == nil || others == nil || slices.ContainsFunc(some, func(path string) bool { return slices.Contains(others, path) })
 }
 
 func groupByChange(revisions []*models.Revision) map[int64][]*models.Revision {

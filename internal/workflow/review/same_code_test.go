@@ -45,3 +45,54 @@ func TestABlockFollowsItsCodeToAnotherChange(t *testing.T) {
 	Check(t, f.Judge(f.Reviewer, first, gate.Lift))
 	want(retyped, false)
 }
+
+func TestAnInheritedBlockReturnsWithItsCodeAndLeavesWithItsFiles(t *testing.T) {
+	t.Parallel()
+	f := New(t, files{"a.txt": "1\n"})
+	first := f.Open("work", files{"a.txt": "bad\n"})
+	Check(t, f.Judge(f.Reviewer, first, gate.Block))
+	resetTo := func(branch, start string, edits files) {
+		f.Source.Git("branch", "--force", branch, start)
+		if edits != nil {
+			f.Push(branch, edits)
+		}
+		Must(f.Changes.Sync(t.Context(), f.Author, RepoName))(t)
+	}
+	for branch, settle := range map[string]func(models.ChangeRef) error{
+		"approved":  func(ref models.ChangeRef) error { return f.Judge(f.Reviewer, ref, gate.Approve) },
+		"dismissed": func(ref models.ChangeRef) error { return ruleOn(t, f, f.Maintainer, ref, models.Dismiss, f.Reviewer) },
+	} {
+		resetTo(branch, "work", files{"a.txt": branch})
+		heir := Must(f.Changes.Open(t.Context(), f.Author, change.OpenInput{Repo: RepoName, Branch: branch}))(t).Ref()
+		Check(t, settle(heir))
+		settled := !f.Get(heir).Blocked()
+		resetTo(branch, "work", nil)
+		back := f.Get(heir).Blocked()
+		resetTo(branch, "main", files{branch + ".txt": "1\n"})
+		if left := !f.Get(heir).Blocked(); !settled || !back || !left {
+			t.Errorf("%s: settled %t, back with its code %t, left with its files %t", branch, settled, back, left)
+		}
+	}
+
+	unrelated := f.Open("unrelated", files{"a.txt": "fine\n"})
+	resetTo("work", "unrelated", nil)
+	if f.Get(unrelated).Blocked() {
+		t.Error("a blocked branch that takes over another change's code blocks that change")
+	}
+}
+
+func TestAMergePastTheGateShedsNoBlock(t *testing.T) {
+	t.Parallel()
+	f := New(t, files{"a.txt": "1\n"})
+	f.Source.Git("branch", "scratch", "main")
+	f.Source.Git("branch", "work", "main")
+	f.Push("work", files{"a.txt": "bad\n"})
+	first := Must(f.Changes.Open(t.Context(), f.Author, change.OpenInput{Repo: RepoName, Branch: "work", Target: "scratch"}))(t).Ref()
+	Check(t, f.Judge(f.Reviewer, first, gate.Block))
+	f.Source.Git("branch", "--force", "scratch", "work")
+	Must(f.Changes.Sync(t.Context(), f.Author, RepoName))(t)
+	again := Must(f.Changes.Open(t.Context(), f.Author, change.OpenInput{Repo: RepoName, Branch: "work"}))(t).Ref()
+	if state := f.Get(first).Change.State; state != models.ChangeMerged || !f.Get(again).Blocked() {
+		t.Errorf("the first change is %s, and the second has the gate %+v", state, f.Get(again).Gate)
+	}
+}
