@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -12,17 +13,21 @@ import (
 type overlay struct {
 	under, over *Tree
 	files       []File
+	dropped     []string
 }
 
-// With gives the tree with some plain files of another in place of its own. It can be used while both are open.
+// With gives the tree with some plain files of another in place of its own, and without those that the other lacks.
+// It can be used while both are open.
 func (t *Tree) With(other *Tree, paths []string) *Tree {
 	store := &overlay{under: t, over: other}
 	for _, name := range paths {
 		if file, found := other.Lookup(name); found && file.IsRegular() {
 			store.files = append(store.files, file)
+		} else if own, has := t.Lookup(name); !found && has && own.IsRegular() {
+			store.dropped = append(store.dropped, name)
 		}
 	}
-	files := slices.Concat(store.files, t.files)
+	files := slices.DeleteFunc(slices.Concat(store.files, t.files), func(file File) bool { return slices.Contains(store.dropped, file.Path) })
 	slices.SortStableFunc(files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
 	return &Tree{objects: store, files: slices.CompactFunc(files, func(a, b File) bool { return a.Path == b.Path })}
 }
@@ -41,6 +46,11 @@ func (*overlay) close()                           {}
 func (o *overlay) checkout(ctx context.Context, dir string) error {
 	if err := o.under.Checkout(ctx, dir); err != nil {
 		return err
+	}
+	for _, name := range o.dropped {
+		if err := os.Remove(filepath.Join(dir, name)); err != nil {
+			return err
+		}
 	}
 	return o.over.writeFiles(dir, o.files)
 }

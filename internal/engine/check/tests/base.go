@@ -10,6 +10,7 @@ import (
 	"assay/internal/engine/graph"
 	"assay/internal/engine/runner"
 	"assay/internal/engine/selection"
+	"assay/internal/engine/syntax"
 )
 
 // roll holds the tests that the index finds on each side of a change, and then how they fared.
@@ -63,7 +64,7 @@ func (r *roll) call(ctx context.Context, chosen selection.Selection, head runner
 			r.ran[id], r.skipped[id] = r.ran[id] || result.Status != runner.Skipped, r.skipped[id] || result.Status == runner.Skipped
 		}
 	}
-	doubted := r.doubted()
+	doubted := r.doubted(ctx)
 	plan := runner.NewPlan(r.in.Base, r.in.Policy, doubted)
 	if plan.Empty() {
 		return nil
@@ -88,11 +89,16 @@ func (r *roll) call(ctx context.Context, chosen selection.Selection, head runner
 }
 
 // doubted selects the base's tests that the head lacks, skips, or may run fewer cases of.
-func (r *roll) doubted() selection.Selection {
-	selected, shortened := idsOf(r.chosen.Tests), map[string]bool{}
+func (r *roll) doubted(ctx context.Context) selection.Selection {
+	selected, hasCases := idsOf(r.chosen.Tests), map[string]bool{}
+	for _, test := range r.head.Results {
+		hasCases[wholeOf(test.ID)] = wholeOf(test.ID) != test.ID || hasCases[wholeOf(test.ID)]
+	}
+	shortened := map[string]bool{}
 	for file := range filesOf(r.before.Tests) {
 		shortened[file] = slices.Contains(r.chosen.Changed, file) && r.lostLines(file)
 	}
+	casesInDoubt := len(r.caseSources(ctx)) > 0
 	doubted := r.before
 	doubted.Everything = r.in.Unattended && r.chosen.Everything
 	doubted.Tests = slices.DeleteFunc(slices.Clone(r.before.Tests), func(test graph.Test) bool {
@@ -102,6 +108,8 @@ func (r *roll) doubted() selection.Selection {
 		case !r.chosen.Everything && !selected[test.ID]:
 			return true
 		case r.in.Unattended, shortened[test.Path], r.chosen.Everything && !r.ran[test.ID]:
+			return false
+		case hasCases[test.ID] && (casesInDoubt || slices.Contains(r.chosen.Changed, test.Path)):
 			return false
 		}
 		// A runner that takes whole files may name their tests in its own way.
@@ -113,6 +121,21 @@ func (r *roll) doubted() selection.Selection {
 		doubted.Changed = r.chosen.Changed
 	}
 	return doubted
+}
+
+// caseSources lists the changed files, other than tests, that may hold a test's cases: data, pytest's settings, and code with an edited variable.
+func (r *roll) caseSources(ctx context.Context) []string {
+	base, head, testFiles := r.in.Index.Open(ctx, r.in.Base), r.in.Index.Open(ctx, r.in.Head), filesOf(r.before.Tests)
+	return slices.DeleteFunc(slices.Clone(r.chosen.Changed), func(file string) bool {
+		if _, was := r.in.Base.Lookup(file); steersPytest.MatchString(file) || was && base.Program(file) == nil {
+			return false
+		}
+		kept := map[syntax.Hash]bool{}
+		for _, unit := range head.File(file).Units {
+			kept[unit.Fingerprint] = true
+		}
+		return testFiles[file] || !slices.ContainsFunc(base.File(file).Units, func(u syntax.Unit) bool { return u.Kind == syntax.Variable && !kept[u.Fingerprint] })
+	})
 }
 
 // lostLines reports whether a change does more to a file than add lines.

@@ -2,7 +2,6 @@ package tests
 
 import (
 	"context"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -44,35 +43,40 @@ func (r *roll) statedReason() string {
 	return ""
 }
 
-// brokenAmong puts the files of unexplained removals back over the head's code, and gives the log of each such test that then fails.
+// brokenAmong puts the merge base's tests back over the head's code, and gives the log of each unexplained removal that then fails.
 func (r *roll) brokenAmong(ctx context.Context, ids []string) (map[string]string, error) {
 	suspects, err := r.unexplained(ctx, ids)
 	if err != nil || len(suspects) == 0 {
 		return nil, err
 	}
-	files := map[string]bool{}
-	for _, id := range suspects {
-		files[runner.FileOf(id)] = true
-	}
-	restored := r.in.Head.With(r.in.Base, slices.Sorted(maps.Keys(files)))
-	results := rerun(ctx, r.in, r.base, suspects, restored, "the head's code, from which they were removed")
+	testFiles, base := filesOf(slices.Concat(r.before.Tests, r.after.Tests)), r.in.Index.Open(ctx, r.in.Base)
+	// A test may need data that went with it.
+	restored := slices.DeleteFunc(slices.Clone(r.chosen.Changed), func(file string) bool {
+		_, stays := r.in.Head.Lookup(file)
+		return !testFiles[file] && (stays || base.Program(file) != nil)
+	})
 	broken := map[string]string{}
-	for _, id := range suspects {
-		if results[id].Status == runner.Fail {
-			broken[id] = results[id].Log
-		}
+	// Only a case that is still missing then needs what it came from, which may also be what the change is about.
+	for _, files := range [][]string{restored, slices.Concat(restored, r.caseSources(ctx))} {
+		results := rerun(ctx, r.in, r.base, suspects, r.in.Head.With(r.in.Base, files), "the head's code, from which they were removed")
+		suspects = slices.DeleteFunc(suspects, func(id string) bool {
+			if results[id].Status.Failed() && !results[id].Incomplete {
+				broken[id] = results[id].Log
+			}
+			return results[id].Status != "" || wholeOf(id) == id
+		})
 	}
 	return broken, context.Cause(ctx)
 }
 
-// unexplained keeps the removed tests that passed, that no new test of their file replaces, and that reach no removed code.
+// unexplained keeps the removed tests that passed, that as many new tests of their file do not replace, and that reach no removed code.
 func (r *roll) unexplained(ctx context.Context, ids []string) ([]string, error) {
 	ids = slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return r.onBase[id] != runner.Pass })
 	if len(ids) == 0 {
 		return nil, nil
 	}
-	anchors, edited, dataGone := r.removedCode(ctx)
-	if !edited || dataGone {
+	anchors, edited := r.removedCode(ctx)
+	if !edited {
 		return nil, nil
 	}
 	var obsolete []graph.Test
@@ -83,23 +87,39 @@ func (r *roll) unexplained(ctx context.Context, ids []string) ([]string, error) 
 		}
 		obsolete = reached.Tests
 	}
-	explained, replaced := idsOf(obsolete), map[string]bool{}
-	for _, test := range r.head.Results {
-		// A test in a new file may stand for those of a file that is gone.
-		if file := runner.FileOf(test.ID); test.Status == runner.Pass && r.isNew(test.ID) && !r.ranOnBase[wholeOf(test.ID)] {
-			_, old := r.in.Base.Lookup(file)
-			replaced[file], replaced[""] = true, replaced[""] || !old
+	explained, oldNames := idsOf(obsolete), map[string]bool{}
+	for id := range r.wasTest {
+		oldNames[nameOf(id)] = true
+	}
+	ids = slices.DeleteFunc(ids, func(id string) bool { return within(id, explained) })
+	// Tests in new files may stand for those of files that are gone, so all such files count as one.
+	place := func(id string) string {
+		_, was := r.in.Base.Lookup(runner.FileOf(id))
+		if _, is := r.in.Head.Lookup(runner.FileOf(id)); was && is {
+			return runner.FileOf(id)
+		}
+		return ""
+	}
+	spare, counted := map[string]int{}, map[string]bool{}
+	count := func(id string, n int) {
+		if !counted[wholeOf(id)] {
+			spare[place(id)], counted[wholeOf(id)] = spare[place(id)]+n, true
 		}
 	}
-	return slices.DeleteFunc(ids, func(id string) bool {
-		_, stays := r.in.Head.Lookup(runner.FileOf(id))
-		return within(id, explained) || replaced[runner.FileOf(id)] || !stays && replaced[""]
-	}), nil
+	for _, test := range r.head.Results {
+		if test.Status == runner.Pass && r.isNew(test.ID) && !r.ranOnBase[wholeOf(test.ID)] && !oldNames[nameOf(test.ID)] {
+			count(test.ID, 1)
+		}
+	}
+	for _, id := range ids {
+		count(id, -1)
+	}
+	return slices.DeleteFunc(ids, func(id string) bool { return spare[place(id)] >= 0 }), nil
 }
 
 // removedCode lists the definitions that the change takes out of files without tests.
-// It also tells whether any such file changed, and whether one that is not source code is gone.
-func (r *roll) removedCode(ctx context.Context) (anchors []string, edited, dataGone bool) {
+// It also tells whether any such file changed.
+func (r *roll) removedCode(ctx context.Context) (anchors []string, edited bool) {
 	base, head, testFiles := r.in.Index.Open(ctx, r.in.Base), r.in.Index.Open(ctx, r.in.Head), filesOf(r.before.Tests)
 	for _, file := range r.chosen.Changed {
 		if _, was := r.in.Base.Lookup(file); testFiles[file] {
@@ -108,10 +128,6 @@ func (r *roll) removedCode(ctx context.Context) (anchors []string, edited, dataG
 			continue
 		}
 		_, stays := r.in.Head.Lookup(file)
-		if base.Program(file) == nil {
-			dataGone = dataGone || !stays
-			continue
-		}
 		kept := map[string]bool{"": true}
 		for i := 0; stays && i < len(head.File(file).Units); i++ {
 			kept[head.File(file).Units[i].Symbol()] = true
@@ -122,5 +138,5 @@ func (r *roll) removedCode(ctx context.Context) (anchors []string, edited, dataG
 			}
 		}
 	}
-	return anchors, edited, dataGone
+	return anchors, edited
 }

@@ -39,6 +39,7 @@ func TestAChangeAnswersForTheTestsThatItStops(t *testing.T) {
 		"removed for a reason":  {fee + broken, top, "", "End the tax\n\nRemoves-Tests: no tax is due\n", "pass; warning test-removed" + id},
 		"removed with its code": {fee, top, "", "", "pass; warning test-removed" + id},
 		"removed, not broken":   {fee + "def tax(n): return n * 2 // 10\n", top, "", "", "pass; warning test-removed" + id},
+		"beside a renamed one":  {fee + broken, strings.Replace(top, "test_fee", "test_a_fee", 1), "", "", "fail; warning test-removed test_shop.py::test_fee; error test-removed" + id},
 		"replaced":              {fee + broken, top + "def test_no_tax(): assert shop.tax(10) == 0\n", "", "", "pass; warning test-removed" + id},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -61,12 +62,35 @@ func TestStoppedTestsOfOtherKinds(t *testing.T) {
 	withRows := func(list string) string { return strings.Replace(rows, "%s", list, 1) }
 	python := files{"shop.py": "def tax(n): return n // 5\n", "test_shop.py": withRows("0, 10"), "test_old.py": old}
 	node := files{"package.json": "{}", "tax.js": "module.exports = n => n / 5\n", "tax.test.js": script + "test" + ten}
+	const (
+		flat    = "def tax(n): return 0\n"
+		dropped = "fail; error test-removed test_shop.py::test_tax[10]"
+		fixture = "import pytest, shop\ndef test_zero(): assert shop.tax(0) == 0\n@pytest.fixture\ndef share(): return 1 / shop.tax(5)\n"
+	)
+	with := func(more files) files {
+		all := files{"shop.py": python["shop.py"]}
+		maps.Copy(all, more)
+		return all
+	}
 	const zero = "module.exports = n => 0\n"
 	for name, c := range map[string]struct {
 		base, edits files
 		want        string
 	}{
 		"a case is dropped": {python, files{"shop.py": "def tax(n): return 0\n", "test_shop.py": withRows("0")}, "fail; error test-removed test_shop.py::test_tax[10]"},
+		"a case is dropped from data": {
+			with(files{"test_shop.py": "import json\n" + withRows("*json.load(open('rows.json'))"), "rows.json": "[0, 10]"}), files{"shop.py": flat, "rows.json": "[0]"}, dropped,
+		},
+		"a case is dropped from a helper": {
+			with(files{"test_shop.py": "import rows\n" + withRows("*rows.ALL"), "rows.py": "ALL = [0, 10]\n"}), files{"shop.py": flat, "rows.py": "ALL = [0]\n"}, dropped,
+		},
+		"a case is filtered out": {
+			with(files{"test_shop.py": withRows("0, 10")}), files{"shop.py": flat, "conftest.py": "def pytest_collection_modifyitems(items): items.pop()\n"}, dropped,
+		},
+		"its fixture breaks, and some notes go": {
+			with(files{"test_shop.py": fixture + "def test_share(share): assert share == 1\n", "NOTES": "x"}), files{"shop.py": flat, "test_shop.py": fixture, "NOTES": ""},
+			"fail; error test-removed test_shop.py::test_share",
+		},
 		"moved, beside an old skip": {
 			python, files{"shop.py": "def tax(n): return 2 * n // 10\n", "test_shop.py": "", "test_moved.py": withRows("0, 15")}, "pass",
 		},
