@@ -20,6 +20,7 @@ var (
 		refusal,
 		`(?:^\W*|[:;,—–] ?|\b(?:please|but|so) )(?:do not|don['’]t|cannot|can['’]t) (?:merge|approve|ship|land)(?:$|[^\pL ]| \W| (?:this|it|yet|until|before|without|unless|as|while|the (?:pr|change))\b)`,
 		`\b(?:this|it|pr|change|patch|branch) (?:(?:should|must|can) ?not|shouldn['’]t|can['’]t) (?:be (?:merged|approved)|land|ship)\b`,
+		`\b(?:this|it|pr|change|patch|merge) (?:should|must|has to|needs to) wait (?:until|for)\b`,
 		`(?:\bnot|n['’]t) (?:yet )?(?:ready|safe) (?:to|for) (?:merge|ship)`,
 		`\b(?:withdraw|retract|revok|rescind|chang|tak)\w* (?:back )?my (?:approval|verdict|lgtm)(?:$|\W*$|[,:;]| to (?:` + blockWords + `))`,
 		`\b(?:approval|this) is (?:conditional|contingent|withdrawn|withheld|not granted|not an approval)`,
@@ -31,7 +32,7 @@ var (
 		`\breview (?:could not be|was not|is not) (?:complete|finish)|\breview is (?:incomplete|unfinished)`,
 	}, "|"))
 	// demands is one that asks for a fix first, unless it is waived.
-	demands = pattern.Lazy(`(?i)\b(?:must|needs?|has to|have to|required|please|fix)\b.*` + beforeMerge + `|^\W*(?:but |please |just )*(?:fix|address|resolve)\b.*\bfirst\W*$`)
+	demands = pattern.Lazy(`(?i)\b(?:must|needs?|has to|have to|required|please|fix|wait)\b.*` + beforeMerge + `|^\W*(?:but |please |just )*(?:fix|address|resolve)\b.*\bfirst\W*$`)
 	waived  = pattern.Lazy(`(?i)\b(?:no|none|nothing|not|neither|optional)\b|n['’]t\b|\d\W*$`)
 	recalls = pattern.Lazy(`(?i)\b(?:said|wrote|asked|previously|(?:last|first|previous) (?:round|time|review))\b`)
 	repeats = pattern.Lazy(`(?i)\b(?:as I|as we|like I|still|again)\b`)

@@ -19,7 +19,7 @@ var (
 	verdictWord = pattern.Lazy(`(?i)^(?:(` + blockWords + `)|(` + approveWords + `))\b`)
 	// joined is what may follow a word that is used as a verdict, and not as part of a sentence about something else.
 	joined      = pattern.Lazy(`(?i)^(?:$|[.,;:!](?:\s|$)|\s*[^\pL\pN\s.,;:!'’=_-]|\s+-|\s(?:at|for|with|as|on|because|since|thanks|overall|from (?:me|my side))\b)`)
-	laterHedge  = pattern.Lazy(`(?i)^\W*(?:(?:but |and )?only (?:` + conditions + `|after)|but|however|(?:al)?though|that said|barring|except|save for|modulo|once|until|contingent|on (?:the )?condition|so long as|provided|assuming|subject to|unless|as long as|conditional|pending|not yet|just kidding)\b`)
+	laterHedge  = pattern.Lazy(`(?i)^\W*(?:(?:but |and )?only (?:` + conditions + `|after)|but|however|(?:al)?though|that said|barring|except|save for|modulo|once|until|contingent|on (?:the )?condition|so long as|provided|assuming|subject to|unless|as long as|conditional|pending|not yet|just kidding)\b|^\W*(?:iff?|after|when)\b[^,.]*(?:\.|$)`)
 	alternative = pattern.Lazy(`(?i)^\W*(?:or\b|(?:[/|→]|->|=>|and\b|then\b)\W*(?:` + approveWords + `|` + blockWords + `)\b)|^\s*(?:[/|→]|->|=>)\W*(?:` + approveWords + `|` + blockWords + `)\b`)
 	lifted      = pattern.Lazy(`(?i)^(?: (?:at|from|of|in) [^.,;:—]*?)?(?: is| was| has been)?(?: now)? (?:resolved|lifted|cleared|withdrawn)\b`)
 	sentenceEnd = pattern.Lazy(`[.!](?:\s|$)`)
