@@ -5,12 +5,14 @@ import (
 	"fmt"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"assay/internal/engine/check"
 	"assay/internal/engine/git"
 	"assay/internal/engine/syntax"
 	"assay/internal/engine/syntax/languages"
+	"assay/internal/engine/syntax/resolve"
 )
 
 // maxSettings is the size past which a file is taken for data, and not searched for names.
@@ -20,8 +22,12 @@ var (
 	// qualifiedName matches a.b.C, a.b:main and a.B$C.
 	qualifiedName = regexp.MustCompile(`[\pL_][\pL\pN_-]*(?:[.:$+][\pL_][\pL\pN_-]*)+`)
 	// prose matches the files that tell of names and load nothing.
-	prose = regexp.MustCompile(`(?i)(^|/)(change(s|log)|history|news|readme|release[-_]?notes)(\.\w+)?$|\.(md|mdx|rst|adoc|pot?|log|diff|patch|map)$`)
+	prose = regexp.MustCompile(`(?i)(^|/)(change(s|log)|history|news|readme|release[-_]?notes)(\.txt)?$|\.(md|mdx|rst|adoc|pot?|log|diff|patch|map)$`)
 	dots  = strings.NewReplacer(":", ".", "$", ".", "+", ".")
+	// importInText and moduleToRun are how a script names Python code, and folders how a handler's name may start.
+	importInText = regexp.MustCompile(`\bfrom ([\w.]+) import (\w+)`)
+	moduleToRun  = regexp.MustCompile(`\bpython[\d.]*["', ]+-m["', ]+(\w+)(?:$|[^\w.])`)
+	folders      = regexp.MustCompile(`(?:\w+/)+$`)
 )
 
 // retiredNames holds the qualified names that led to code in the base, and lead nowhere in the head.
@@ -67,7 +73,9 @@ func (r retiredNames) addModule(c *comparison, file string) {
 		r[prefix] = entry
 	}
 	for _, name := range c.base.Names(before) {
-		if c.base.Member(before, name).Found() && (after.ID == "" || !c.head.Member(after, name).Found()) {
+		// Outside code that a module merely imports is not its to offer, and app.json is more likely a file.
+		own := slices.ContainsFunc(c.base.Member(before, name).Targets, func(t resolve.Target) bool { return t.Kind != resolve.Outside })
+		if own && (after.ID == "" || !c.head.Member(after, name).Found()) {
 			r[prefix+"."+name] = entry
 		}
 	}
@@ -102,18 +110,10 @@ func (r retiredNames) search(ctx context.Context, head *git.Tree, ignored func(p
 func (r retiredNames) searchText(file, text string, isSource bool, report *Report) {
 	lines := strings.Split(text, "\n")
 	for index, line := range lines {
-		if isSource && !strings.ContainsAny(line, `"'`) {
-			continue
-		}
-		for _, at := range qualifiedName.FindAllStringIndex(line, -1) {
-			ahead, written := line[:at[0]], line[at[0]:at[1]]
-			entry, found := r.find(written)
-			if !found || !strings.HasSuffix(ahead, entry.folder) || isSource && !isWholeString(ahead, line[at[1]:]) {
-				continue
-			}
+		for written, entry := range r.standingIn(line, isSource) {
 			finding := check.Finding{
 				Rule: "stale-name", Path: file, Line: index + 1, FromPath: entry.from, FromLine: 1,
-				Message: fmt.Sprintf("This still names %s, which has left %s. Keep that name working, or repoint this.", written, entry.from),
+				Message: fmt.Sprintf("This still names %s, which has left %s. Keep that name working, since repointing this is more than a move.", written, entry.from),
 			}
 			if !isSource && index == len(lines)-1 {
 				finding.Line = 0 // it is the file's own name
@@ -121,6 +121,31 @@ func (r retiredNames) searchText(file, text string, isSource bool, report *Repor
 			report.add(finding)
 		}
 	}
+}
+
+// standingIn gives the retired names of a line, as they are written.
+func (r retiredNames) standingIn(line string, isSource bool) map[string]retired {
+	if isSource && (!strings.ContainsAny(line, `"':`) || commentLine.MatchString(line)) {
+		return nil
+	}
+	standing := map[string]retired{}
+	if !isSource {
+		line = importInText.ReplaceAllString(line, "$1.$2")
+		if run := moduleToRun.FindStringSubmatch(line); run != nil && r[run[1]].from != "" {
+			standing[run[1]] = r[run[1]]
+		}
+	}
+	for _, at := range qualifiedName.FindAllStringIndex(line, -1) {
+		ahead, written := line[:at[0]], line[at[0]:at[1]]
+		entry, found := r.find(written)
+		if !found && strings.HasSuffix(ahead, "/") && languages.For(written) == nil {
+			entry, found = r.find(strings.ReplaceAll(folders.FindString(ahead), "/", ".") + written)
+		}
+		if found && strings.HasSuffix(ahead, entry.folder) && (!isSource || isWholeString(ahead, line[at[1]:]) || entryPoint.MatchString(line)) {
+			standing[written] = entry
+		}
+	}
+	return standing
 }
 
 // find looks for a retired name at the start of a written one, or after a key's colon.
@@ -135,9 +160,15 @@ func (r retiredNames) find(written string) (retired, bool) {
 	return retired{}, false
 }
 
-// isWholeString reports whether a name fills its quotes, but for an entry point's "name = " or an assembly after a comma.
+// isWholeString reports whether a name fills its quotes, but for an entry point's "name = " and extras, a factory's call, or an assembly after a comma.
 func isWholeString(ahead, behind string) bool {
-	return behind != "" && strings.ContainsAny(behind[:1], `"',`) && stringStart.MatchString(ahead)
+	return stringEnd.MatchString(behind) && stringStart.MatchString(ahead)
 }
 
-var stringStart = regexp.MustCompile(`(^|[^\pL\pN"'])[a-z]?["']([\w.-]+ ?= ?)?$`)
+var (
+	stringStart = regexp.MustCompile(`(^|[^\pL\pN"'])[a-z]?["']([\w.-]+ ?= ?)?$`)
+	stringEnd   = regexp.MustCompile(`^(,|(\(\)| ?\[[\w, ]*\])?["'])`)
+	// entryPoint is a line that can only stand in a string of several lines.
+	entryPoint  = regexp.MustCompile(`^\s*[\w.-]+ ?= ?[\w.]+:[\w.]+\s*$`)
+	commentLine = regexp.MustCompile(`^\s*(#|//|/\*|\* )`)
+)

@@ -63,8 +63,9 @@ func (r *reader) class(n, definition cst.Node, in context) {
 	members.parent, members.owner = len(r.file.Units), strings.TrimPrefix(in.owner+"."+unit.Name, ".")
 	r.add(unit, n, in, names)
 	r.block(body, members)
-	r.file.Units[members.parent].Closed = unit.Closed ||
-		slices.ContainsFunc(r.file.Units[members.parent:], func(u syntax.Unit) bool { return u.Name == "__slots__" && u.Parent == members.parent })
+	r.file.Units[members.parent].Closed = unit.Closed || slices.ContainsFunc(r.file.Units[members.parent:], func(u syntax.Unit) bool {
+		return u.Name == "__slots__" && u.Parent == members.parent && !u.Stub && !syntax.TypeOnly(u.Conditions)
+	})
 	r.file.Units[members.parent].SeesSubclasses = hasMetaclass(definition) ||
 		slices.ContainsFunc(r.file.Units[members.parent:], func(u syntax.Unit) bool { return u.Name == "__init_subclass__" })
 }
