@@ -19,10 +19,7 @@ func New(browser *replay.Browser) check.Check {
 		Name: Name,
 		Help: "replay each scenario in a browser, and compare what happens with its baseline",
 		Role: func(in *check.Input) check.Role {
-			if isConfigured(in.Policy) {
-				return check.Gates
-			}
-			return check.NotSetUp
+			return check.GatesIf(isConfigured(in.Policy) || len(scenariosToMatch(in)) > 0)
 		},
 		Run: func(ctx context.Context, in *check.Input) (check.Result, error) {
 			report, err := Run(ctx, browser, in, nil)

@@ -10,7 +10,9 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/engine/check"
 	"assay/internal/engine/git"
+	"assay/internal/engine/policy"
 	"assay/internal/engine/replay/record"
 )
 
@@ -135,7 +137,23 @@ func (r *run) notice(trials []*trial) (against, notice string) {
 		sentences = append(sentences, fmt.Sprintf("Judged against a replay of %s on this machine: %s.",
 			strings.Join(slices.Compact(commits), ", "), count(judged, "scenario")))
 	}
+	here := entries(r.in.Head, r.in.Policy)
+	if gone := slices.DeleteFunc(scenariosToMatch(r.in), func(name string) bool { return here[name] != nil }); len(gone) > 0 {
+		sentences = append(sentences, fmt.Sprintf("Not replayed, since only %s has them: %s.", git.Short(r.in.Against.Commit), strings.Join(gone, ", ")))
+	}
 	return against, strings.Join(sentences, " ")
+}
+
+// scenariosToMatch names the scenarios of the commit given as --against, if there is one and its policy can be read.
+func scenariosToMatch(in *check.Input) []string {
+	if in.Against == nil {
+		return nil
+	}
+	rules, err := policy.Load(in.Against)
+	if err != nil || !isConfigured(rules) {
+		return nil
+	}
+	return slices.Sorted(maps.Keys(entries(in.Against, rules)))
 }
 
 // contrast names just what is different about a baseline's environment.
