@@ -11,6 +11,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"assay/internal/engine/check"
 	"assay/models"
 )
 
@@ -119,7 +120,11 @@ func RunsCSV(runs []*models.Run) ([]byte, error) {
 		}
 		var checks []string
 		for _, result := range run.Results {
-			checks = append(checks, result.Name+": "+string(result.Status))
+			outcome := result.Name + ": " + string(result.Status)
+			if result.Status == check.Fail && !result.Blocks() {
+				outcome += " (not blocking)"
+			}
+			checks = append(checks, outcome)
 		}
 		records = append(records, []string{
 			strconv.FormatInt(run.ID, 10), run.CreatedAt.UTC().Format(time.DateTime), run.Repo.Name, change, run.Branch, run.Head, run.Title,

@@ -20,7 +20,7 @@ func changeCommand() *cobra.Command {
 		Use: "get [NUMBER]", Short: "Show a change (default: the current branch's)", Args: cobra.MaximumNArgs(1),
 		Example: "  assay change get 12 --repo shop --json",
 		RunE: withClient(func(cmd *cobra.Command, server *client, args []string) error {
-			found, err := server.change(cmd, args)
+			found, err := server.freshChange(cmd, args)
 			if err != nil {
 				return err
 			}

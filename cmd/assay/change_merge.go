@@ -27,6 +27,9 @@ func changeMergeCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if outOfStep(cmd.Context(), found) {
+				fmt.Fprintf(progress(cmd), "assay: this checkout is not the newest revision, %s; only what was pushed and reviewed is merged.\n", git.Short(found.Head))
+			}
 			in.Revision = cmp.Or(in.Revision, found.Revision)
 			var attempt api.Merge
 			err = server.post(cmd.Context(), changePath(found)+"/merge", in, &attempt)

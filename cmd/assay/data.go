@@ -3,6 +3,8 @@ package main
 import (
 	"cmp"
 	"errors"
+	"fmt"
+	"io/fs"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -31,7 +33,11 @@ func (d *dataFlag) options() app.Options {
 
 // with opens the installation for as long as use runs.
 func (d *dataFlag) with(cmd *cobra.Command, use func(*app.App) error) error {
-	return withInstallation(cmd, d.options(), use)
+	options := d.options()
+	if _, err := os.Stat(options.Dir); errors.Is(err, fs.ErrNotExist) && options.Database == "" && d.dir == "" && os.Getenv("ASSAY_DATA") == "" {
+		fmt.Fprintf(progress(cmd), "Starting a new installation in ./%s. To use another, give --data or set ASSAY_DATA.\n", options.Dir)
+	}
+	return withInstallation(cmd, options, use)
 }
 
 func withInstallation(cmd *cobra.Command, options app.Options, use func(*app.App) error) error {

@@ -162,3 +162,22 @@ func checkedOut(ctx context.Context, of *api.ChangeDetail) bool {
 	defer working.Close()
 	return slices.ContainsFunc(of.Revisions, func(revision *models.Revision) bool { return revision.ID == of.Revision && revision.Tree == working.ID })
 }
+
+// outOfStep reports whether this checkout is on a change's branch, and does not hold its newest revision.
+func outOfStep(ctx context.Context, of *api.ChangeDetail) bool {
+	branch, err := currentBranch(ctx)
+	return err == nil && branch == of.Branch && of.State == models.ChangeOpen && !checkedOut(ctx, of)
+}
+
+// freshChange has the server fetch first if this checkout may have just pushed to the change.
+func (c *client) freshChange(cmd *cobra.Command, args []string) (*api.ChangeDetail, error) {
+	found, err := c.change(cmd, args)
+	if err != nil || !outOfStep(cmd.Context(), found) {
+		return found, err
+	}
+	if _, err := c.sync(cmd); err != nil {
+		fmt.Fprintln(progress(cmd), "assay: this may be out of date, since the server did not fetch:", err)
+		return found, nil
+	}
+	return c.change(cmd, []string{strconv.Itoa(found.Number)})
+}

@@ -51,7 +51,7 @@ func mistypedCommand(cmd *cobra.Command) string {
 	return cmd.Flags().Arg(0)
 }
 
-// unknownCommand suggests a command of that very name further down, as well as those with a name like it.
+// unknownCommand suggests a command of that very name further down, as well as those with a name like it, or else one elsewhere.
 func unknownCommand(parent *cobra.Command, typed string) error {
 	var names, meant []string
 	for _, cmd := range allCommands(parent)[1:] {
@@ -63,6 +63,13 @@ func unknownCommand(parent *cobra.Command, typed string) error {
 	}
 	for _, name := range nearest(typed, names) {
 		meant = append(meant, parent.CommandPath()+" "+name)
+	}
+	if len(meant) == 0 {
+		for _, cmd := range allCommands(parent.Root()) {
+			if strings.EqualFold(cmd.Name(), typed) {
+				meant = append(meant, cmd.CommandPath())
+			}
+		}
 	}
 	return fmt.Errorf("unknown command %q for %[2]q%s\nRun \"%[2]s --help\" for its commands", typed, parent.CommandPath(), suggestion(meant))
 }

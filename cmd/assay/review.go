@@ -61,7 +61,7 @@ func verdictCommand(decision gate.Decision, short string) *cobra.Command {
 		Use: string(decision) + " [NUMBER]", Short: short, Args: cobra.MaximumNArgs(1),
 		Example: fmt.Sprintf("  assay review %s 12 --revision 40 --ran 'make test' -m 'See the refund path.'", decision),
 		RunE: withClient(func(cmd *cobra.Command, server *client, args []string) error {
-			found, err := server.change(cmd, args)
+			found, err := server.freshChange(cmd, args)
 			if err != nil {
 				return err
 			}
@@ -86,7 +86,7 @@ func revisionSeen(ctx context.Context, of *api.ChangeDetail, stated int64) (int6
 	}
 	twin := slices.ContainsFunc(of.Revisions, func(r *models.Revision) bool { return r.Head == of.Head && r.ID != of.Revision })
 	if twin || !checkedOut(ctx, of) {
-		return 0, fmt.Errorf("this checkout does not tell which revision you reviewed; if it was the newest, at %s, add --revision %d",
+		return 0, fmt.Errorf("this checkout does not tell which revision you reviewed; push or pull it or, if you reviewed the newest, at %s, add --revision %d",
 			git.Short(of.Head), of.Revision)
 	}
 	return of.Revision, nil

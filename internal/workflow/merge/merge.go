@@ -106,7 +106,7 @@ func lacking(requirements []gate.Requirement) string {
 	var reasons []string
 	for _, requirement := range requirements {
 		if requirement.State != gate.Met {
-			reasons = append(reasons, requirement.Name+": "+requirement.Reason)
+			reasons = append(reasons, requirement.Name+": "+strings.TrimSuffix(requirement.Reason, ".")+".")
 		}
 	}
 	return strings.Join(reasons, " ")

@@ -54,7 +54,7 @@ func (j *judge) listed(path string) error {
 		j.report(check.SeverityWarning, "file-gone", BudgetsPath, entry.Lines.line, "There is no file %s. Correct or remove its entry.", path)
 	case lines > allowed && lines > before:
 		j.report(check.SeverityError, "over-budget", path, allowed+1,
-			"%s has %d lines, past its budget of %d. Move code out of it, or raise the budget with a reason.", path, lines, allowed)
+			"%s has %d lines, past its budget of %d. Move code out of it, or raise the budget in .assay/budgets.yml, with a reason.", path, lines, allowed)
 	case lines > allowed && wasListed && before > earlier.Lines.count:
 		j.report(check.SeverityNote, "inherited", path, allowed+1, "%s has %d lines against a budget of %d, and was already over it.", path, lines, allowed)
 	case lines > allowed:
