@@ -44,7 +44,8 @@ func (s *Service) Search(ctx context.Context, actor *models.Account, in SearchIn
 		// The index gives this order unsorted, so a common word costs no more rows than one page.
 		query := matching(db, found.ID, words.In("decision_search")).OrderExpr("decision_search.rowid DESC").Limit(int64(limit) + 1)
 		if status != "" {
-			query.Where("decisions.status = ?", status)
+			// The plus keeps SQLite from asking the index of words for each id. This way it reads no row of another status.
+			query.Where("+decision_search.rowid IN (SELECT id FROM decisions WHERE repo_id = ? AND status = ?)", found.ID, status)
 		}
 		if in.Before > 0 {
 			query.Where("decision_search.rowid < ?", in.Before)

@@ -114,6 +114,7 @@ func BenchmarkSearchAmong10000(b *testing.B) {
 		{"two words", "refunds currency", "", true},
 		{"every text", "the limit", "", true},
 		{"start of 10000 words", "rul", "", true},
+		{"every text and its status", "limit", "reflected", true},
 		{"every text but another status", "limit", "drifted", false},
 	} {
 		b.Run(strings.ReplaceAll(c.name, " ", "-"), func(b *testing.B) {

@@ -45,21 +45,24 @@ func sameCode(ctx context.Context, db bun.IDB, changes []*models.Change) (own, b
 		ids = append(ids, of.ID)
 	}
 	var revisions, alike []*models.Revision
-	if err := db.NewSelect().Model(&revisions).ExcludeColumn("edited", "protected").Where("change_id IN (?)", bun.List(ids)).Order("id").Scan(ctx); err != nil {
+	if err := db.NewSelect().Model(&revisions).Column("id", "change_id", "number", "head", "patch", "commits", "created_at").
+		Where("change_id IN (?)", bun.List(ids)).Order("id").Scan(ctx); err != nil {
 		return nil, nil, err
 	}
-	heads, patches := []string{"none"}, []string{"none"} // no list may be empty
+	// holders gives the changes that have a commit or a patch.
+	holders := map[string][]int64{}
 	for _, revision := range revisions {
-		if heads = append(append(heads, revision.Head), revision.Commits...); revision.Patch != "" {
-			patches = append(patches, revision.Patch)
+		for _, code := range append([]string{revision.Head, revision.Patch}, revision.Commits...) {
+			holders[code] = append(holders[code], revision.ChangeID)
 		}
 	}
-	query := db.NewSelect().Model(&alike).Column("id", "change_id", "head", "patch", "edited").Where("head IN (?) OR patch IN (?)", bun.List(heads), bun.List(patches)).
-		Where("EXISTS (SELECT 1 FROM verdicts WHERE verdicts.change_id = revision.change_id AND decision = ?)", gate.Block)
-	if len(ids) == 1 {
-		query.Where("change_id != ?", ids[0])
-	}
-	err = query.Scan(ctx)
+	delete(holders, "")
+	codes := bun.List(slices.Collect(maps.Keys(holders)))
+	err = db.NewSelect().Model(&alike).Column("id", "change_id", "head", "patch", "edited").Where("head IN (?0) OR patch IN (?0)", codes).
+		Where("EXISTS (SELECT 1 FROM verdicts WHERE verdicts.change_id = revision.change_id AND decision = ?)", gate.Block).Scan(ctx)
+	alike = slices.DeleteFunc(alike, func(r *models.Revision) bool {
+		return !slices.ContainsFunc(slices.Concat(holders[r.Head], holders[r.Patch]), func(id int64) bool { return id != r.ChangeID })
+	})
 	return groupByChange(revisions), groupByChange(alike), err
 }
 
