@@ -15,6 +15,7 @@ ASSAY_TEST_SERVERS ?= $(CURDIR)/.tools/servers/bin
 ON_POSTGRES = $(filter-out %/baseline,$(shell go list ./internal/storage/... ./internal/workflow/... ./internal/app))
 # No cached results: Go cannot see that the tests in e2e depend on the whole program. Vetting is left to lint.
 TEST := go test -count=1 -vet=off -timeout 20m
+BENCH := go test -p 1 -timeout 30m -run '^$$' -bench
 APT_INSTALL = as_root=$$([ "$$(id -u)" = 0 ] || echo sudo); $$as_root apt-get update -qq && $$as_root apt-get install -y -qq
 
 build:
@@ -60,8 +61,16 @@ check: browser
 	[ "$$(git rev-parse --is-shallow-repository)" = false ] || git fetch --unshallow
 	bin/assay check --against "$$(git log -1 --format=%H -- .assay/golden)"
 
+# The figures of docs/benchmarks.md.
 bench: browser ctags
-	go test -p 1 -timeout 60m -run '^$$' -bench . -benchmem ./...
+	$(BENCH) Move -benchtime 6x ./internal/engine/check/moves
+	$(BENCH) Golden -benchtime 5x ./e2e
+	$(BENCH) Odiff -benchtime 20x ./internal/engine/imagediff
+	$(BENCH) WarmSelection -benchtime 200x ./e2e
+	$(BENCH) GoTree -benchtime 4x ./e2e
+	$(BENCH) . -benchtime 100x ./internal/workflow/decision ./internal/workflow/attempt
+	$(BENCH) LargeChange -benchtime 50x ./web
+	$(BENCH) 'Pages|IdleServer' -benchtime 1x ./web ./e2e
 
 browser: build
 	bin/assay doctor --install
