@@ -26,17 +26,17 @@ func (s *session) reviewsByKeysAlone() {
 
 	code := s.region("Code")
 	file := func(path string) part { return code.css(".file:has(summary:has-text('" + path + "'))") }
-	line := func(path, number string) part { return file(path).role("button", "Add a finding at line "+number) }
-	line("index.html", "2").appears()
+	line := func(number string) part { return file("index.html").role("button", "Add a finding at line "+number) }
+	line("2").appears()
 	s.reach(file("a.txt").css("summary"), "j")
 	s.reach(file("a.txt").role("button", "Mark as read"), "Tab", "Tab")
 	s.reach(file("a.txt").role("button", "Mark as unread"), "Enter")
 	code.role("navigation", "Files").role("img", "Read").number(1)
 	s.reach(file("index.html").css("summary"), "j", "j", "j")
-	s.reach(line("index.html", "2"), "f")
-	s.reach(line("index.html", "3"), "ArrowDown")
+	s.reach(line("2"), "f")
+	s.reach(line("3"), "ArrowDown")
 	s.reach(s.role("textbox", "What is wrong"), "Enter")
-	s.reach(line("index.html", "3"), "Escape")
+	s.reach(line("3"), "Escape")
 	s.reach(s.role("textbox", "What is wrong"), "Enter")
 	must(s.t, s.page.Keyboard().Type("The price is set twice\n"))
 	code.css("tr:has([data-line='3']) + .line-finding").shows("The price is set twice")

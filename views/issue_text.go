@@ -5,19 +5,19 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/a-h/templ"
 	"golang.org/x/net/html"
 
+	"assay/internal/engine/pattern"
 	"assay/models"
 )
 
 var (
-	taskMark = regexp.MustCompile(`^\[([ xX])\]\s`)
-	issueKey = regexp.MustCompile(`(?:^|[^\pL\pN_/&#=-])((?:#|[A-Za-z][A-Za-z0-9]*-)(\d{1,9}))\b`)
+	taskMark = pattern.Lazy(`^\[([ xX])\]\s`)
+	issueKey = pattern.Lazy(`(?:^|[^\pL\pN_/&#=-])((?:#|[A-Za-z][A-Za-z0-9]*-)(\d{1,9}))\b`)
 )
 
 // issueMarkdown is markdown in which tasks have boxes, and the keys of the repo's issues are links.

@@ -19,7 +19,7 @@ func TestOnlyAReleaseLacksTheDevSuffix(t *testing.T) {
 		number + "-dev (commit 0123456789ab, ":      describe("", "", recorded("v0.0.0-20260101000000-0123456789ab", "false")),
 		number + "-dev (commit 0123456789ab-dirty,": describe("", "", recorded("v"+number+"+dirty", "true")),
 		number + " (commit 0123456789ab, ":          describe("", "", recorded("v"+number, "false")),
-		"2.0.0 (commit abc, ":                       describe("2.0.0", "abc", recorded("(devel)", "true")),
+		"2.0.0 (commit abc,":                        describe("2.0.0", "abc", recorded("(devel)", "true")),
 	} {
 		if !strings.HasPrefix(got.String(), want) {
 			t.Errorf("got %q, want it to start with %q", got, want)

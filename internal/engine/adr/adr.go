@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
+	"assay/internal/engine/pattern"
 	"assay/internal/engine/policy"
 )
 
@@ -36,11 +36,11 @@ func (r Record) Text() string { return strings.TrimSpace(r.Title + "\n\n" + r.De
 var ErrNotARecord = errors.New("not a record")
 
 var (
-	templateName = regexp.MustCompile(`(?i)^_?((\d+|n+|x+)[-_ ])?(m?adr[-_ ]?)?(\d+[-_ ])?template([-_ ](bare|minimal|short|long))*$`)
-	indexName    = regexp.MustCompile(`(?i)^_?(readme|index|toc|summary)$`)
-	placeholder  = regexp.MustCompile(`(?i)^([{\[<].*\btitle\b.*[}\]>]|(number\. )?(short )?title)$`)
-	numbered     = regexp.MustCompile(`(?i)^\[?(?:(?:adr|decision)[-_ #]*0*(\d+)\]?\s*[-–—.:)]?|0*(\d+)\s*[.:)]|0*(\d+)\s+[-–—]|0+(\d+))\s+`)
-	numberedFile = regexp.MustCompile(`(?i)^(?:adr[-_ ]?)?0*(\d+)(?:[-_ ]\D|$)`)
+	templateName = pattern.Lazy(`(?i)^_?((\d+|n+|x+)[-_ ])?(m?adr[-_ ]?)?(\d+[-_ ])?template([-_ ](bare|minimal|short|long))*$`)
+	indexName    = pattern.Lazy(`(?i)^_?(readme|index|toc|summary)$`)
+	placeholder  = pattern.Lazy(`(?i)^([{\[<].*\btitle\b.*[}\]>]|(number\. )?(short )?title)$`)
+	numbered     = pattern.Lazy(`(?i)^\[?(?:(?:adr|decision)[-_ #]*0*(\d+)\]?\s*[-–—.:)]?|0*(\d+)\s*[.:)]|0*(\d+)\s+[-–—]|0+(\d+))\s+`)
+	numberedFile = pattern.Lazy(`(?i)^(?:adr[-_ ]?)?0*(\d+)(?:[-_ ]\D|$)`)
 )
 
 // Read finds the records in a file. Its name, with slashes, tells templates and indexes and may give a number.

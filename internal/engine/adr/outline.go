@@ -3,13 +3,14 @@ package adr
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/goccy/go-yaml"
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/text"
+
+	"assay/internal/engine/pattern"
 )
 
 // section is a heading, the text up to the next heading, and the sections below it.
@@ -21,14 +22,14 @@ type section struct {
 }
 
 var (
-	frontBlock = regexp.MustCompile(`(?s)\A---\n(.*?\n)??(?:---|\.\.\.)\n`)
-	comment    = regexp.MustCompile(`(?s)<!--.*?-->`)
-	underline  = regexp.MustCompile(`\A *(=+|-+)\n`)
-	blankLines = regexp.MustCompile(`\n{3,}`)
-	ordinal    = regexp.MustCompile(`^[^\pL]+`)
-	listMarker = regexp.MustCompile(`^(?:[-*+]|\d+[.)])\s+(?:\[([ xX])\]\s+)?`)
-	noQuestion = regexp.MustCompile(`(?i)^[\s_*]*(none( at (this time|present)| yet| so far)?|n/?a|-|no open questions)?[\s_*.]*$`)
-	rule       = regexp.MustCompile(`\n+(-{3,}|\*{3,}|_{3,})\z`)
+	frontBlock = pattern.Lazy(`(?s)\A---\n(.*?\n)??(?:---|\.\.\.)\n`)
+	comment    = pattern.Lazy(`(?s)<!--.*?-->`)
+	underline  = pattern.Lazy(`\A *(=+|-+)\n`)
+	blankLines = pattern.Lazy(`\n{3,}`)
+	ordinal    = pattern.Lazy(`^[^\pL]+`)
+	listMarker = pattern.Lazy(`^(?:[-*+]|\d+[.)])\s+(?:\[([ xX])\]\s+)?`)
+	noQuestion = pattern.Lazy(`(?i)^[\s_*]*(none( at (this time|present)| yet| so far)?|n/?a|-|no open questions)?[\s_*.]*$`)
+	rule       = pattern.Lazy(`\n+(-{3,}|\*{3,}|_{3,})\z`)
 )
 
 // frontMatter splits off a YAML header. Its keys come back in lower case, with spaces between their words.
@@ -129,7 +130,7 @@ func isPart(name string) bool {
 	return name == "status" || strings.HasPrefix(name, "context") || strings.HasPrefix(name, "decision")
 }
 
-var fieldLine = regexp.MustCompile(`^(?:[-*+>] +)?(?:\| *[*_]*([\pL -]+?):?[*_]* *\||[*_]*([\pL -]+?)[*_]* *:[*_]*)(.*)`)
+var fieldLine = pattern.Lazy(`^(?:[-*+>] +)?(?:\| *[*_]*([\pL -]+?):?[*_]* *\||[*_]*([\pL -]+?)[*_]* *:[*_]*)(.*)`)
 
 // label is the value of a "Name: value" line or table row in the section's own text, to the end of its paragraph.
 func (s *section) label(name string) string {
@@ -166,7 +167,7 @@ func (s *section) decision() string {
 	return s.label("decision")
 }
 
-var aside = regexp.MustCompile(`consequences|^(confirmation|validation|pros and cons|(open|unresolved) questions)`)
+var aside = pattern.Lazy(`consequences|^(confirmation|validation|pros and cons|(open|unresolved) questions)`)
 
 // statement is a section with those below it, less the ones that only discuss it.
 func (s *section) statement() string {

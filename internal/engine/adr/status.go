@@ -3,8 +3,9 @@ package adr
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strings"
+
+	"assay/internal/engine/pattern"
 )
 
 // Status is where a record stands.
@@ -20,11 +21,11 @@ const (
 )
 
 var (
-	struckOut    = regexp.MustCompile(`~~.*?~~`)
-	firstWords   = regexp.MustCompile(`^[^\pL]*(?:(?:in|under|pending) )?(\pL+)`)
-	supersededBy = regexp.MustCompile(`(?:super[sc]eded|replaced) by\b\D*0*(\d+)?`)
-	supersedes   = regexp.MustCompile(`(?m)(?:^|[.,;(] *)[^\pL\n]*(?:super[sc]edes|replaces)\b[^\d\n]*0*(\d+)`)
-	firstNumber  = regexp.MustCompile(`0*(\d+)`)
+	struckOut    = pattern.Lazy(`~~.*?~~`)
+	firstWords   = pattern.Lazy(`^[^\pL]*(?:(?:in|under|pending) )?(\pL+)`)
+	supersededBy = pattern.Lazy(`(?:super[sc]eded|replaced) by\b\D*0*(\d+)?`)
+	supersedes   = pattern.Lazy(`(?m)(?:^|[.,;(] *)[^\pL\n]*(?:super[sc]edes|replaces)\b[^\d\n]*0*(\d+)`)
+	firstNumber  = pattern.Lazy(`0*(\d+)`)
 )
 
 func statusOf(word string) Status {

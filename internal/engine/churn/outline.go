@@ -2,12 +2,12 @@ package churn
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"assay/internal/engine/git"
 	"assay/internal/engine/index"
+	"assay/internal/engine/pattern"
 	"assay/internal/engine/syntax"
 	"assay/internal/engine/syntax/cst"
 )
@@ -73,7 +73,7 @@ func readOutline(x *index.Index, at string) (outline, error) {
 	return found, x.Err()
 }
 
-var word = regexp.MustCompile(`[\pL\pN_$]+`)
+var word = pattern.Lazy(`[\pL\pN_$]+`)
 
 // renamed reports whether two versions are the same but for the last part of their names.
 func renamed(before, after body, from, to string) bool {

@@ -2,16 +2,17 @@ package churn
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
+
+	"assay/internal/engine/pattern"
 )
 
 // DefaultPeriod is the period of hotspots when none is named.
 const DefaultPeriod = "90d"
 
-var length = regexp.MustCompile(`^([1-9]\d{0,3}) *(d|days?|w|weeks?|m|months?|y|years?)( ago)?$`)
+var length = pattern.Lazy(`^([1-9]\d{0,3}) *(d|days?|w|weeks?|m|months?|y|years?)( ago)?$`)
 
 // ParseSince reads the start of a period: a length before now, such as 90d, 6w, 3m or 1y, or a date.
 func ParseSince(written string, now time.Time) (time.Time, error) {

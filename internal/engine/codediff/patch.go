@@ -2,9 +2,10 @@ package codediff
 
 import (
 	"cmp"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"assay/internal/engine/pattern"
 )
 
 // Patched is one file's part of a patch.
@@ -16,7 +17,7 @@ type Patched struct {
 	shown int
 }
 
-var hunkHeader = regexp.MustCompile(`^@@ -(\d{1,9})(?:,(\d{1,9}))? \+(\d{1,9})(?:,(\d{1,9}))? @@`)
+var hunkHeader = pattern.Lazy(`^@@ -(\d{1,9})(?:,(\d{1,9}))? \+(\d{1,9})(?:,(\d{1,9}))? @@`)
 
 // ReadPatch reads the output of git diff, which may be cut short. A line that is not part of a hunk becomes a note.
 func ReadPatch(patch string) (files []Patched) {

@@ -1,16 +1,17 @@
 package codediff
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
+
+	"assay/internal/engine/pattern"
 )
 
 // maxMarkedLine is the longest line whose changed words are marked.
 const maxMarkedLine = 2000
 
-var wordPattern = regexp.MustCompile(`(?s)[\pL\pN_]+|[ \t]+|.`)
+var wordPattern = pattern.Lazy(`(?s)[\pL\pN_]+|[ \t]+|.`)
 
 // marks says of each byte of a line whether it changed. It is nil for a line with no marks.
 type marks []bool

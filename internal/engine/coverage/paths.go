@@ -4,21 +4,21 @@ import (
 	"iter"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/mod/modfile"
 
 	"assay/internal/engine/git"
+	"assay/internal/engine/pattern"
 )
 
 // maxSources keeps the search for a file small, whatever a report lists.
 const maxSources = 100
 
 var (
-	outside   = regexp.MustCompile(`^(/|[A-Za-z]:/|\.\./)`)
-	installed = regexp.MustCompile(`(^|/)(node_modules|site-packages|dist-packages|pkg/mod)/`)
+	outside   = pattern.Lazy(`^(/|[A-Za-z]:/|\.\./)`)
+	installed = pattern.Lazy(`(^|/)(node_modules|site-packages|dist-packages|pkg/mod)/`)
 )
 
 // In gives a report's lines under the paths of a tree, and the paths that name no file of it, or several.

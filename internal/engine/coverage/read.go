@@ -4,10 +4,10 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
+	"assay/internal/engine/pattern"
 	"assay/internal/engine/policy"
 )
 
@@ -32,7 +32,7 @@ type Report struct {
 	Sources []string
 }
 
-var lcovStart = regexp.MustCompile(`(?m)^[ \t]*SF:`)
+var lcovStart = pattern.Lazy(`(?m)^[ \t]*SF:`)
 
 // Read reads a report, and tells its format from its content.
 func Read(content []byte) (Report, error) {

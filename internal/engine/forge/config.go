@@ -4,8 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"regexp"
 	"strings"
+
+	"assay/internal/engine/pattern"
 )
 
 // Config says where a repository is.
@@ -19,8 +20,8 @@ type Config struct {
 }
 
 var (
-	pathSegment = regexp.MustCompile(`^[\w.+-]+$`)
-	tokenText   = regexp.MustCompile(`^[!-~]+$`)
+	pathSegment = pattern.Lazy(`^[\w.+-]+$`)
+	tokenText   = pattern.Lazy(`^[!-~]+$`)
 )
 
 // Locate splits a repository's web or clone address into [Config.Server] and [Config.Project].

@@ -4,8 +4,9 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"regexp"
 	"strings"
+
+	"assay/internal/engine/pattern"
 )
 
 type note struct {
@@ -15,7 +16,7 @@ type note struct {
 	System bool    `json:"system"`
 }
 
-var quickAction = regexp.MustCompile(`(?m)^/`)
+var quickAction = pattern.Lazy(`(?m)^/`)
 
 // noteBody keeps text as text: GitLab carries out a line such as "/merge" or "/approve" with the rights of the token.
 func noteBody(body string) map[string]string {

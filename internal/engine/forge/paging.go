@@ -5,14 +5,15 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
+
+	"assay/internal/engine/pattern"
 )
 
 const maxPages = 200
 
-var linkEntry = regexp.MustCompile(`<([^>]*)>[^<]*?;\s*rel="?([^";,]*)`)
+var linkEntry = pattern.Lazy(`<([^>]*)>[^<]*?;\s*rel="?([^";,]*)`)
 
 // list reads every page, or fails: part of a list would pass for the whole. Only the lack of a link ends it, since a forge may
 // send a short page at any point.

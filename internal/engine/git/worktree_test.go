@@ -84,7 +84,7 @@ func TestSnapshotHasTheIDThatGitGivesItsFiles(t *testing.T) {
 		source.Git("init", "--object-format="+format)
 		// The names sort just before and after a slash.
 		source.Write(map[string]string{"a-b": "", "a.b/c": "1", "a/b/c": "2", "a/b.c": "3", "a/b0": "4", "a0": "5", "tab\t ü": "6"})
-		if err := errors.Join(os.Symlink("a0", filepath.Join(source.Dir, "link")), os.Chmod(filepath.Join(source.Dir, "a0"), 0o700)); err != nil { //nolint:gosec // an executable
+		if err := errors.Join(os.Symlink("a0", filepath.Join(source.Dir, "link")), os.Chmod(filepath.Join(source.Dir, "a0"), 0o700)); err != nil {
 			t.Fatal(err)
 		}
 		source.Git("init", "--object-format="+format, "a/b-")

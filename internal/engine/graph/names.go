@@ -1,10 +1,10 @@
 package graph
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"assay/internal/engine/pattern"
 	"assay/internal/engine/syntax"
 	"assay/internal/engine/syntax/resolve"
 )
@@ -201,7 +201,7 @@ func (b *builder) lacks(n node, name string) {
 	}
 }
 
-var dottedName = regexp.MustCompile(`^[A-Za-z_]\w*([.:][A-Za-z_]\w*)+$`)
+var dottedName = pattern.Lazy(`^[A-Za-z_]\w*([.:][A-Za-z_]\w*)+$`)
 
 // linkStrings follows strings such as "shop.rates.Rate" and "shop.app:main".
 func (b *builder) linkStrings(id resolve.UnitID, unit *syntax.Unit) {

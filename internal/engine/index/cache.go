@@ -48,6 +48,9 @@ func OpenCache(dir string, options Options) (*Cache, error) {
 		return &pack.Store{Dir: dir, Version: version(), MaxBytes: maxBytes, Warn: options.Warn}
 	})}
 	c.parsed.Store = c.entries
+	// Both are ready by the time that git has listed a tree.
+	go version()
+	go languages.All()
 	return c, nil
 }
 

@@ -4,7 +4,6 @@ package issuetext
 import (
 	"bytes"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/yuin/goldmark"
@@ -12,6 +11,8 @@ import (
 	"github.com/yuin/goldmark/extension"
 	extended "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/text"
+
+	"assay/internal/engine/pattern"
 )
 
 // Deliverable is a task with an id: "- [ ] CT_01 Refuse a second refund".
@@ -33,7 +34,7 @@ type Section struct {
 
 var (
 	markdown = goldmark.New(goldmark.WithExtensions(extension.TaskList)).Parser()
-	taskID   = regexp.MustCompile(`^([A-Za-z][A-Za-z0-9]*(?:[_-][A-Za-z0-9]+)*_\d+[a-z]?|[A-Z][A-Z0-9]*(?:[_-][A-Z0-9]+)*-\d+[a-z]?)(?:$|[:.)]?\s+(?:[-–—:]\s+)?|[:.)]$|:)`)
+	taskID   = pattern.Lazy(`^([A-Za-z][A-Za-z0-9]*(?:[_-][A-Za-z0-9]+)*_\d+[a-z]?|[A-Z][A-Z0-9]*(?:[_-][A-Z0-9]+)*-\d+[a-z]?)(?:$|[:.)]?\s+(?:[-–—:]\s+)?|[:.)]$|:)`)
 )
 
 const byteOrderMark = "\uFEFF"

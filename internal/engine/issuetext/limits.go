@@ -3,7 +3,6 @@ package issuetext
 import (
 	"bytes"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,6 +10,8 @@ import (
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
+
+	"assay/internal/engine/pattern"
 )
 
 // The limits of Markdown. The time to parse it grows with the square of either.
@@ -23,7 +24,7 @@ const (
 const maxMessage = 256 << 10
 
 var (
-	tooDeep    = regexp.MustCompile(fmt.Sprintf(`^(?:\s*(?:>|[-+*]\s|\d{1,9}[.)]\s)){%d}`, maxNesting+1))
+	tooDeep    = pattern.Lazy(fmt.Sprintf(`^(?:\s*(?:>|[-+*]\s|\d{1,9}[.)]\s)){%d}`, maxNesting+1))
 	blocksOnly = parser.NewParser(parser.WithBlockParsers(withoutHTML()...))
 )
 

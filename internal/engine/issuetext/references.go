@@ -1,11 +1,12 @@
 package issuetext
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
+
+	"assay/internal/engine/pattern"
 )
 
 // Reference is an issue that a text names: "#12", or with a Prefix "A-12".
@@ -19,12 +20,12 @@ type Reference struct {
 }
 
 var (
-	reference = regexp.MustCompile(`(?:^|[^\pL\pN_/&#=-])(#|[A-Za-z][A-Za-z0-9]*-)(\d{1,9})\b`)
-	closing   = regexp.MustCompile(`(?i)(?:^|[^\pL\pN_/-])(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?)\s*:?\s*(?:issues?\s+)?$`)
-	denied    = regexp.MustCompile(`(?i)(?:` + denial + `)\s+(?:(?:\pL+ly|yet|quite|even|always|help|to|an?|the)\s+)*\pL+\s*:?\s*(?:issues?\s+)?$`)
-	listed    = regexp.MustCompile(`(?i)^\s*(?:,|&|,?\s*and)\s*$`)
-	quoted    = regexp.MustCompile(`"[^"]*"|“[^”]*”|‘[^’]*’|\B'[^']*'\B|~~.*?~~|https?://\S+`)
-	codeTag   = regexp.MustCompile(`(?i)^<(/?)(?:code|pre|kbd|samp|tt|q|s|del)[\s>]`)
+	reference = pattern.Lazy(`(?:^|[^\pL\pN_/&#=-])(#|[A-Za-z][A-Za-z0-9]*-)(\d{1,9})\b`)
+	closing   = pattern.Lazy(`(?i)(?:^|[^\pL\pN_/-])(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?)\s*:?\s*(?:issues?\s+)?$`)
+	denied    = pattern.Lazy(`(?i)(?:` + denial + `)\s+(?:(?:\pL+ly|yet|quite|even|always|help|to|an?|the)\s+)*\pL+\s*:?\s*(?:issues?\s+)?$`)
+	listed    = pattern.Lazy(`(?i)^\s*(?:,|&|,?\s*and)\s*$`)
+	quoted    = pattern.Lazy(`"[^"]*"|“[^”]*”|‘[^’]*’|\B'[^']*'\B|~~.*?~~|https?://\S+`)
+	codeTag   = pattern.Lazy(`(?i)^<(/?)(?:code|pre|kbd|samp|tt|q|s|del)[\s>]`)
 )
 
 // denial is the words after which "fix #1" is not a claim to have fixed it.

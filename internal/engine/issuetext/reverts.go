@@ -1,11 +1,13 @@
 package issuetext
 
-import "regexp"
+import (
+	"assay/internal/engine/pattern"
+)
 
 var (
-	revertedID = regexp.MustCompile(`(?m)^This reverts commit ([0-9a-f]{7,64})\b`)
+	revertedID = pattern.Lazy(`(?m)^This reverts commit ([0-9a-f]{7,64})\b`)
 	// revertedSubject is where git repeats the subject of a reverted commit, which may hold quotes of its own.
-	revertedSubject = regexp.MustCompile(`\b(?:Revert|Reapply) ".*"|\bThis reverts commit [0-9a-f]{7,64} \(.*\)`)
+	revertedSubject = pattern.Lazy(`\b(?:Revert|Reapply) ".*"|\bThis reverts commit [0-9a-f]{7,64} \(.*\)`)
 )
 
 // Reverts lists the ids, perhaps shortened, of the commits that a message says it reverts.

@@ -59,3 +59,14 @@ func (r *Regexp) Split(s string, n int) []string { return r.compiled().Split(s, 
 
 // Match is as in regexp.
 func (r *Regexp) Match(b []byte) bool { return r.compiled().Match(b) }
+
+// FindSubmatch is as in regexp.
+func (r *Regexp) FindSubmatch(b []byte) [][]byte { return r.compiled().FindSubmatch(b) }
+
+// FindAllStringSubmatchIndex is as in regexp.
+func (r *Regexp) FindAllStringSubmatchIndex(s string, n int) [][]int {
+	return r.compiled().FindAllStringSubmatchIndex(s, n)
+}
+
+// ReplaceAll is as in regexp.
+func (r *Regexp) ReplaceAll(b, with []byte) []byte { return r.compiled().ReplaceAll(b, with) }

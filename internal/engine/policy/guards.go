@@ -3,10 +3,11 @@ package policy
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"assay/internal/engine/pattern"
 )
 
 // Surface configures the surface check.
@@ -47,7 +48,7 @@ func (c *Command) UnmarshalYAML(unmarshal func(any) error) error {
 	return unmarshal((*fields)(c))
 }
 
-var checkName = regexp.MustCompile(`^[a-z][a-z0-9_-]{0,39}$`)
+var checkName = pattern.Lazy(`^[a-z][a-z0-9_-]{0,39}$`)
 
 func validateCommands(commands map[string]Command) error {
 	var problems []error

@@ -1,13 +1,14 @@
 package policy
 
 import (
-	"regexp"
 	"strconv"
 
 	"github.com/goccy/go-yaml/token"
+
+	"assay/internal/engine/pattern"
 )
 
-var plainText = regexp.MustCompile(`^[\w./][\w./ -]*$`)
+var plainText = pattern.Lazy(`^[\w./][\w./ -]*$`)
 
 // Quote writes text as one YAML value, with quotes only where it needs them.
 func Quote(text string) string {

@@ -3,8 +3,9 @@ package policy
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
+
+	"assay/internal/engine/pattern"
 )
 
 // Reviewer is an agent that the server asks for a verdict. It has a command or a model.
@@ -17,7 +18,7 @@ type Reviewer struct {
 	Instructions string `yaml:"instructions"`
 }
 
-var accountName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$`)
+var accountName = pattern.Lazy(`^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$`)
 
 func validateReviewers(reviewers map[string]Reviewer) error {
 	var problems []error

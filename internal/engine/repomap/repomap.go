@@ -2,13 +2,13 @@
 package repomap
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"assay/internal/engine/graph"
 	"assay/internal/engine/index"
+	"assay/internal/engine/pattern"
 	"assay/internal/engine/syntax/languages"
 )
 
@@ -65,7 +65,7 @@ func Build(x *index.Index) (*Map, error) {
 	return m, x.Err()
 }
 
-var testPath = regexp.MustCompile(`(^|/)(tests?|__tests__)/|(^|/)(test_[^/]*|conftest)\.py$|[._](test|spec)\.[^./]+$`)
+var testPath = pattern.Lazy(`(^|/)(tests?|__tests__)/|(^|/)(test_[^/]*|conftest)\.py$|[._](test|spec)\.[^./]+$`)
 
 // IsTestPath reports whether a path is named as tests and their helpers are.
 func IsTestPath(path string) bool { return testPath.MatchString(path) }

@@ -4,20 +4,20 @@ import (
 	"bytes"
 	"encoding/json"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"assay/internal/engine/git"
+	"assay/internal/engine/pattern"
 	"assay/internal/engine/policy"
 	"assay/internal/engine/selection"
 )
 
 var (
 	pythonMarkers = []string{"pytest.ini", ".pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg", "setup.py"}
-	scriptSuffix  = regexp.MustCompile(`\.[cm]?[jt]sx?$`)
+	scriptSuffix  = pattern.Lazy(`\.[cm]?[jt]sx?$`)
 	// notOwn matches folders whose tests are samples or someone else's.
-	notOwn = regexp.MustCompile(`(^|/)(testdata|node_modules|vendor)/`)
+	notOwn = pattern.Lazy(`(^|/)(testdata|node_modules|vendor)/`)
 )
 
 // detector finds the runner of a test file, and the folder that it starts in.
@@ -138,7 +138,7 @@ func relative(file, dir string) string {
 	return strings.TrimPrefix(file, dir+"/")
 }
 
-var testFile = regexp.MustCompile(`(_test\.go|_test\.py|(^|/)test_[^/]*\.py|\.(test|spec)\.[cm]?[jt]sx?)$`)
+var testFile = pattern.Lazy(`(_test\.go|_test\.py|(^|/)test_[^/]*\.py|\.(test|spec)\.[cm]?[jt]sx?)$`)
 
 // Detect names the runners that a tree's test files would get with no policy.
 func Detect(tree *git.Tree) []string {

@@ -5,9 +5,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 
+	"assay/internal/engine/pattern"
 	"assay/internal/engine/process"
 )
 
@@ -24,7 +24,7 @@ func (s *session) jest(ctx context.Context) error {
 }
 
 // unhandled matches the line of Vitest's summary that counts errors outside any test. Its JSON has no place for them.
-var unhandled = regexp.MustCompile(`(?m)^\s*Errors\s+\d+ errors?\s*$`)
+var unhandled = pattern.Lazy(`(?m)^\s*Errors\s+\d+ errors?\s*$`)
 
 func (s *session) vitest(ctx context.Context) error {
 	read := func(exit process.Exit) ([]Result, error) {

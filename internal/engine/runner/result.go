@@ -3,8 +3,9 @@ package runner
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
+
+	"assay/internal/engine/pattern"
 )
 
 // Status is how one test ended.
@@ -66,7 +67,7 @@ const (
 )
 
 // unprintable matches colour codes and the control characters that XML and databases refuse.
-var unprintable = regexp.MustCompile(`(\x1b|&#27;|&#x1[bB];)(\[[0-9;]*[A-Za-z])?|[\x00-\x08\x0b\x0c\x0e-\x1f]`)
+var unprintable = pattern.Lazy(`(\x1b|&#27;|&#x1[bB];)(\[[0-9;]*[A-Za-z])?|[\x00-\x08\x0b\x0c\x0e-\x1f]`)
 
 // tidy masks secrets, bounds each log and numbers tests that share a name, so that one cannot stand for another.
 func tidy(results []Result, mask *strings.Replacer) []Result {

@@ -2,25 +2,26 @@ package selection
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
+
+	"assay/internal/engine/pattern"
 )
 
 var (
 	// prose matches what is written or drawn for people.
-	prose = regexp.MustCompile(`(?i)\.(md|markdown|rst|adoc|png|jpe?g|gif|svg|webp|ico|pdf)$|` +
+	prose = pattern.Lazy(`(?i)\.(md|markdown|rst|adoc|png|jpe?g|gif|svg|webp|ico|pdf)$|` +
 		`(^|/)(readme|licen[cs]e|copying|notice|authors|contributors|changelog|changes|codeowners)(\.txt)?$`)
 	// housekeeping matches the files of tools that run no tests.
-	housekeeping = regexp.MustCompile(`^\.(assay|github|vscode|idea)/|(^|/)\.(gitignore|editorconfig|mailmap)$`)
-	testFolder   = regexp.MustCompile(`(?i)(^|/)(_*(tests?|specs?|fixtures?|snapshots?)_*|test[-_]?data|golden|resources|templates?)/`)
-	sample       = regexp.MustCompile(`(?i)(^|/)(test[-_]?data|_*fixtures?_*|_*snapshots_*|golden)/`)
-	snapshot     = regexp.MustCompile(`^(.*/)?__snapshots__/([^/]+)\.snap$`)
-	buildCode    = regexp.MustCompile(`(^|/)(vendor|node_modules)/|(^|/)(setup|sitecustomize|usercustomize)\.py$`)
+	housekeeping = pattern.Lazy(`^\.(assay|github|vscode|idea)/|(^|/)\.(gitignore|editorconfig|mailmap)$`)
+	testFolder   = pattern.Lazy(`(?i)(^|/)(_*(tests?|specs?|fixtures?|snapshots?)_*|test[-_]?data|golden|resources|templates?)/`)
+	sample       = pattern.Lazy(`(?i)(^|/)(test[-_]?data|_*fixtures?_*|_*snapshots_*|golden)/`)
+	snapshot     = pattern.Lazy(`^(.*/)?__snapshots__/([^/]+)\.snap$`)
+	buildCode    = pattern.Lazy(`(^|/)(vendor|node_modules)/|(^|/)(setup|sitecustomize|usercustomize)\.py$`)
 	// unbuilt matches the paths that the go command leaves out.
-	unbuilt  = regexp.MustCompile(`(^|/)(testdata/|vendor/|[._])`)
-	lockFile = regexp.MustCompile(`(?i)([.-]lock(\.\w+)?|(^|/)(go\.(mod|sum|work)|requirements[^/]*\.txt|package\.json|Cargo\.toml|pom\.xml))$`)
-	settings = regexp.MustCompile(`(?i)\.(ini|cfg|toml|gradle|csproj|props)$|(^|/)([jt]sconfig[^/]*\.json|Makefile|\.[^/]*rc(\.\w+)?)$`)
-	native   = regexp.MustCompile(`\.([chsS]|cc|cpp|hpp|syso|pyx)$`)
+	unbuilt  = pattern.Lazy(`(^|/)(testdata/|vendor/|[._])`)
+	lockFile = pattern.Lazy(`(?i)([.-]lock(\.\w+)?|(^|/)(go\.(mod|sum|work)|requirements[^/]*\.txt|package\.json|Cargo\.toml|pom\.xml))$`)
+	settings = pattern.Lazy(`(?i)\.(ini|cfg|toml|gradle|csproj|props)$|(^|/)([jt]sconfig[^/]*\.json|Makefile|\.[^/]*rc(\.\w+)?)$`)
+	native   = pattern.Lazy(`\.([chsS]|cc|cpp|hpp|syso|pyx)$`)
 )
 
 // isInert reports whether a file that is not source matters only to code that names it.

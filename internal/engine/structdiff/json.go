@@ -4,19 +4,19 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"assay/internal/engine/codediff"
+	"assay/internal/engine/pattern"
 	"assay/internal/engine/replay/record"
 )
 
 // absent stands for a value that one side lacks, which null is not.
 type absent struct{}
 
-var plainKey = regexp.MustCompile(`^[\pL_$][\pL\pN_$-]*$`)
+var plainKey = pattern.Lazy(`^[\pL_$][\pL\pN_$-]*$`)
 
 // JSON gives each path at which two JSON texts differ. An empty text holds nothing.
 // It gives no rows when either text is not JSON.

@@ -5,17 +5,17 @@ import (
 	"fmt"
 	"maps"
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"assay/internal/engine/codediff"
+	"assay/internal/engine/pattern"
 )
 
 var (
-	requestLine = regexp.MustCompile(`^(step \d+): (.+) → (.+?)(?: \((\d+) times\))?$`)
-	formBody    = regexp.MustCompile(`^[^\s=&]+=[^\s=&]*(&[^\s=&]+=[^\s=&]*)*$`)
+	requestLine = pattern.Lazy(`^(step \d+): (.+) → (.+?)(?: \((\d+) times\))?$`)
+	formBody    = pattern.Lazy(`^[^\s=&]+=[^\s=&]*(&[^\s=&]+=[^\s=&]*)*$`)
 )
 
 // call is a request that one step made count times.

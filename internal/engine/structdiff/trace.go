@@ -1,13 +1,13 @@
 package structdiff
 
 import (
-	"regexp"
 	"strings"
 
 	"assay/internal/engine/codediff"
+	"assay/internal/engine/pattern"
 )
 
-var stepNumber = regexp.MustCompile(`^\d+\. `)
+var stepNumber = pattern.Lazy(`^\d+\. `)
 
 // Trace aligns two action traces and keeps every step. A step that only has another number is the same step.
 // A row's label is the step's number, or both numbers.

@@ -1,13 +1,13 @@
 package symboldiff
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"assay/internal/engine/check/moves"
 	"assay/internal/engine/codediff"
 	"assay/internal/engine/git"
+	"assay/internal/engine/pattern"
 	"assay/internal/engine/syntax"
 	"assay/internal/engine/syntax/languages"
 )
@@ -79,8 +79,8 @@ type passage struct {
 
 // What may share a line with a unit: the keywords that introduce it, what ends it, and comments.
 var (
-	introduction = regexp.MustCompile(`^[a-z \t\x00]*$`)
-	ending       = regexp.MustCompile(`^[;, \t\r\x00]*\n?$`)
+	introduction = pattern.Lazy(`^[a-z \t\x00]*$`)
+	ending       = pattern.Lazy(`^[;, \t\r\x00]*\n?$`)
 )
 
 // passageOf reports false for a unit that does not have its lines to itself.

@@ -8,11 +8,11 @@ import (
 	"os/exec"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"assay/internal/engine/git"
+	"assay/internal/engine/pattern"
 	"assay/internal/engine/policy"
 	"assay/internal/engine/process"
 )
@@ -31,9 +31,9 @@ const (
 )
 
 var (
-	plainInstall = regexp.MustCompile(`^(npm (ci|install)|pnpm install|yarn( install)?)( --[\w=-]+)*$`)
+	plainInstall = pattern.Lazy(`^(npm (ci|install)|pnpm install|yarn( install)?)( --[\w=-]+)*$`)
 	// These make an install depend on the repository's own code, or reach beyond one node_modules.
-	readsSource = regexp.MustCompile(`"((pre|post)?install|prepare|workspaces)"\s*:|"(file|link|workspace):`)
+	readsSource = pattern.Lazy(`"((pre|post)?install|prepare|workspaces)"\s*:|"(file|link|workspace):`)
 	lockFiles   = []string{"package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "yarn.lock"}
 	settings    = []string{"package.json", ".npmrc", ".yarnrc", ".yarnrc.yml"}
 )

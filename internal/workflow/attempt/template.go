@@ -77,7 +77,7 @@ func advice(entry *models.Attempt) (nextTime, lesson string) {
 	case entry.Outcome == models.AttemptSuccess:
 		return "Start from this attempt's diff for a task like it.", because(work+" passed at once", ". The approach: ", quote(entry.Approach))
 	case entry.Refused:
-		return "Keep within the guards: split the task, or leave what is protected to a maintainer.", explained(work+" was refused by a guard", strings.TrimPrefix(why, "The guards"+didNotPass))
+		return "Keep within the guards: split the task, or leave what is protected to a maintainer.", explained(work+" was refused by a guard", strings.TrimPrefix(why, "The guards"+afterCheckName))
 	case len(entry.Tests.Failures) > 0:
 		return "Run " + named(entry.Tests.Failures) + " before and after the edit.", explained(work+" did not pass", why)
 	case failed.Name != "":
@@ -133,7 +133,7 @@ func firstSetback(entry *models.Attempt) string {
 	return retold(entry, "the ", entry.Tries[0])
 }
 
-const didNotPass = " check did not pass: "
+const afterCheckName = " check did not pass: "
 
 // retold puts a failure into sentences. A check's has the line "name: summary", and then what the check found.
 func retold(entry *models.Attempt, article, failure string) string {
@@ -146,7 +146,7 @@ func retold(entry *models.Attempt, article, failure string) string {
 	case summary == "" || !slices.ContainsFunc(entry.Checks, func(check models.AttemptCheck) bool { return check.Name == name }):
 		return sentence(quote(failure))
 	case found == "" || strings.HasPrefix(found, summary):
-		return sentence(article + quote(name) + didNotPass + cmp.Or(found, summary))
+		return sentence(article + quote(name) + afterCheckName + cmp.Or(found, summary))
 	}
-	return sentence(article+quote(name)+didNotPass+summary) + " It reported “" + found + "”."
+	return sentence(article+quote(name)+afterCheckName+summary) + " It reported “" + found + "”."
 }

@@ -3,7 +3,6 @@ package decision
 import (
 	"cmp"
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 	"assay/internal/engine/anchor"
 	"assay/internal/engine/index"
 	"assay/internal/engine/overlap"
+	"assay/internal/engine/pattern"
 	"assay/models"
 )
 
@@ -59,7 +59,7 @@ func (s *Service) Preflight(ctx context.Context, actor *models.Account, repo, su
 }
 
 // lineSuffix is how editors, compilers and links point into a file.
-var lineSuffix = regexp.MustCompile(`(:\d+([:-]\d+)?:?|#L\d+(-L\d+)?)$`)
+var lineSuffix = pattern.Lazy(`(:\d+([:-]\d+)?:?|#L\d+(-L\d+)?)$`)
 
 // boundAround lists the decisions with a live binding in a place, or on code that holds it. The place "." is the whole repo.
 // If there are none, it takes the place for the end of a path or for a symbol's name, in any letter case.

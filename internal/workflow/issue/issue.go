@@ -3,12 +3,12 @@ package issue
 
 import (
 	"context"
-	"regexp"
 	"strings"
 
 	"github.com/uptrace/bun"
 
 	"assay/internal/engine/index"
+	"assay/internal/engine/pattern"
 	"assay/internal/storage/database"
 	"assay/internal/workflow/audit"
 	"assay/internal/workflow/change"
@@ -74,7 +74,7 @@ func (s *Service) write(ctx context.Context, actor *models.Account, ref models.I
 	return issue, err
 }
 
-var prefixPattern = regexp.MustCompile(`^(?:[A-Z][A-Z0-9]{0,9})?$`)
+var prefixPattern = pattern.Lazy(`^(?:[A-Z][A-Z0-9]{0,9})?$`)
 
 // SetPrefix has a repo's issues named as "A-12", and leaves "#12" to its forge. An empty prefix undoes that.
 func (s *Service) SetPrefix(ctx context.Context, actor *models.Account, repoName, prefix string) (*models.Repo, error) {

@@ -2,15 +2,15 @@ package repo
 
 import (
 	"context"
-	"regexp"
 
+	"assay/internal/engine/pattern"
 	"assay/internal/storage/database"
 	"assay/models"
 )
 
 const maxSecretSize = 64 << 10
 
-var variableName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]{0,127}$`)
+var variableName = pattern.Lazy(`^[A-Za-z_][A-Za-z0-9_]{0,127}$`)
 
 // SecretInput sets one of a repo's secrets.
 type SecretInput struct {

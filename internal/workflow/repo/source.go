@@ -3,14 +3,14 @@ package repo
 import (
 	"net/url"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"assay/internal/engine/pattern"
 	"assay/models"
 )
 
-var scpLike = regexp.MustCompile(`^([\w.-]+@)?\w[\w.-]*:[^:-]`)
+var scpLike = pattern.Lazy(`^([\w.-]+@)?\w[\w.-]*:[^:-]`)
 
 // parseSource accepts a full path or a git URL, and takes the login out of an HTTP one.
 func parseSource(written string) (source, login string, err error) {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,6 +12,7 @@ import (
 
 	"assay/internal/engine/coverage"
 	"assay/internal/engine/git"
+	"assay/internal/engine/pattern"
 	"assay/internal/engine/policy"
 	"assay/internal/engine/runner"
 	"assay/internal/storage/blob"
@@ -29,7 +29,7 @@ const (
 	maxUploadedTests    = 100_000
 )
 
-var commitID = regexp.MustCompile(`^[0-9a-f]{7,64}$`)
+var commitID = pattern.Lazy(`^[0-9a-f]{7,64}$`)
 
 // UploadInput is one report for one commit.
 type UploadInput struct {

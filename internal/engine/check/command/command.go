@@ -5,12 +5,12 @@ import (
 	"context"
 	"fmt"
 	"path"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"assay/internal/engine/check"
 	"assay/internal/engine/git"
+	"assay/internal/engine/pattern"
 	"assay/internal/engine/policy"
 	"assay/internal/engine/process"
 )
@@ -70,7 +70,7 @@ func firstLine(line string) string {
 	return strings.TrimSpace(line)
 }
 
-var location = regexp.MustCompile(`(?m)^\s*([^\s:][^:\n]*):(\d+)(?::\d+)?:\s*(.+)$`)
+var location = pattern.Lazy(`(?m)^\s*([^\s:][^:\n]*):(\d+)(?::\d+)?:\s*(.+)$`)
 
 // located makes a finding of each "path:line: message" that names a file of the head.
 func located(head *git.Tree, output string) (findings []check.Finding) {

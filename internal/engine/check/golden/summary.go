@@ -2,16 +2,17 @@ package golden
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"assay/internal/engine/pattern"
 )
 
 // maxQuoted is how many characters of a line a summary shows.
 const maxQuoted = 100
 
 // fullHash matches a SHA-256, and captures as much as a person needs of it.
-var fullHash = regexp.MustCompile(`\b([0-9a-f]{8})[0-9a-f]{56}\b`)
+var fullHash = pattern.Lazy(`\b([0-9a-f]{8})[0-9a-f]{56}\b`)
 
 func summarisePixels(image *Image) string {
 	var parts []string

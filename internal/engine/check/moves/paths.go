@@ -3,24 +3,24 @@ package moves
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"assay/internal/engine/check"
+	"assay/internal/engine/pattern"
 	"assay/internal/engine/syntax"
 )
 
 var (
 	// launcher matches the files that load or run source files by their path.
-	launcher = regexp.MustCompile(`(?i)(^|/)((package|deno|manifest|angular|[tj]sconfig[^/]*)\.json|` +
+	launcher = pattern.Lazy(`(?i)(^|/)((package|deno|manifest|angular|[tj]sconfig[^/]*)\.json|` +
 		`(make|docker|proc)file|[^/]+\.(html?|vue|svelte|sh|mk))$|^\.github/workflows/`)
 	// launchedPath finds a path. Where a file is expected, it may lack both a folder and an extension.
-	launchedPath = regexp.MustCompile(`("main"\s*:\s*"|\bnode )?([\pL\pN_@./-]+)`)
+	launchedPath = pattern.Lazy(`("main"\s*:\s*"|\bnode )?([\pL\pN_@./-]+)`)
 	// quotedPath finds a relative path in source code, such as a worker's script.
-	quotedPath = regexp.MustCompile("([\"'`])(\\.\\.?/[\\pL\\pN_@./-]+\\.\\w+)[\"'`]")
+	quotedPath = pattern.Lazy("([\"'`])(\\.\\.?/[\\pL\\pN_@./-]+\\.\\w+)[\"'`]")
 	// builtScript matches the path of compiler output, whose source is under src.
-	builtScript = regexp.MustCompile(`^(?:\./)?(?:dist|lib|build|out)/(.+?)(?:\.d\.ts|\.[cm]?js)$`)
+	builtScript = pattern.Lazy(`^(?:\./)?(?:dist|lib|build|out)/(.+?)(?:\.d\.ts|\.[cm]?js)$`)
 )
 
 // checkPaths fails where a file still names, by its path, a source file that is gone.

@@ -4,12 +4,12 @@ import (
 	"context"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"assay/internal/engine/check"
 	"assay/internal/engine/git"
+	"assay/internal/engine/pattern"
 	"assay/internal/engine/syntax"
 	"assay/internal/engine/syntax/languages"
 	"assay/internal/engine/syntax/resolve"
@@ -20,14 +20,14 @@ const maxSettings = 1 << 20
 
 var (
 	// qualifiedName matches a.b.C, a.b:main and a.B$C.
-	qualifiedName = regexp.MustCompile(`[\pL_][\pL\pN_-]*(?:[.:$+][\pL_][\pL\pN_-]*)+`)
+	qualifiedName = pattern.Lazy(`[\pL_][\pL\pN_-]*(?:[.:$+][\pL_][\pL\pN_-]*)+`)
 	// prose matches the files that tell of names and load nothing.
-	prose = regexp.MustCompile(`(?i)(^|/)(change(s|log)|history|news|readme|release[-_]?notes)(\.txt)?$|\.(md|mdx|rst|adoc|pot?|log|diff|patch|map)$`)
+	prose = pattern.Lazy(`(?i)(^|/)(change(s|log)|history|news|readme|release[-_]?notes)(\.txt)?$|\.(md|mdx|rst|adoc|pot?|log|diff|patch|map)$`)
 	dots  = strings.NewReplacer(":", ".", "$", ".", "+", ".")
 	// importInText and moduleToRun are how a script names Python code, and folders how a handler's name may start.
-	importInText = regexp.MustCompile(`\bfrom ([\w.]+) import (\w+)`)
-	moduleToRun  = regexp.MustCompile(`\bpython[\d.]*["', ]+-m["', ]+(\w+)(?:$|[^\w.])`)
-	folders      = regexp.MustCompile(`(?:\w+/)+$`)
+	importInText = pattern.Lazy(`\bfrom ([\w.]+) import (\w+)`)
+	moduleToRun  = pattern.Lazy(`\bpython[\d.]*["', ]+-m["', ]+(\w+)(?:$|[^\w.])`)
+	folders      = pattern.Lazy(`(?:\w+/)+$`)
 )
 
 // retiredNames holds the qualified names that led to code in the base, and lead nowhere in the head.
@@ -166,9 +166,9 @@ func isWholeString(ahead, behind string) bool {
 }
 
 var (
-	stringStart = regexp.MustCompile(`(^|[^\pL\pN"'])[a-z]?["']([\w.-]+ ?= ?)?$`)
-	stringEnd   = regexp.MustCompile(`^(,|(\(\)| ?\[[\w, ]*\])?["'])`)
+	stringStart = pattern.Lazy(`(^|[^\pL\pN"'])[a-z]?["']([\w.-]+ ?= ?)?$`)
+	stringEnd   = pattern.Lazy(`^(,|(\(\)| ?\[[\w, ]*\])?["'])`)
 	// entryPoint is a line that can only stand in a string of several lines.
-	entryPoint  = regexp.MustCompile(`^\s*[\w.-]+ ?= ?[\w.]+:[\w.]+\s*$`)
-	commentLine = regexp.MustCompile(`^\s*(#|//|/\*|\* )`)
+	entryPoint  = pattern.Lazy(`^\s*[\w.-]+ ?= ?[\w.]+:[\w.]+\s*$`)
+	commentLine = pattern.Lazy(`^\s*(#|//|/\*|\* )`)
 )

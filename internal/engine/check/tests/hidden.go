@@ -3,18 +3,18 @@ package tests
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"assay/internal/engine/check"
+	"assay/internal/engine/pattern"
 	"assay/internal/engine/runner"
 	"assay/internal/engine/selection"
 	"assay/internal/engine/syntax"
 )
 
 // steersPytest matches the files that decide which tests pytest runs.
-var steersPytest = regexp.MustCompile(`(^|/)(conftest\.py|\.?pytest\.(ini|toml)|pyproject\.toml|tox\.ini|setup\.cfg)$`)
+var steersPytest = pattern.Lazy(`(^|/)(conftest\.py|\.?pytest\.(ini|toml)|pyproject\.toml|tox\.ini|setup\.cfg)$`)
 
 // account adds a finding for each test that the head hides, newly skips or removes.
 func (r *roll) account(ctx context.Context, chosen selection.Selection, head runner.Outcome, result *check.Result, report *Report) error {

@@ -2,18 +2,18 @@ package tests
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 
 	"assay/internal/engine/check"
 	"assay/internal/engine/graph"
+	"assay/internal/engine/pattern"
 	"assay/internal/engine/runner"
 	"assay/internal/engine/selection"
 )
 
 // removalReason matches anywhere in a message, since a squash leaves trailers in the middle.
-var removalReason = regexp.MustCompile(`(?im)^Removes-Tests?:[ \t]*(.*[\pL\pN].*)$`)
+var removalReason = pattern.Lazy(`(?im)^Removes-Tests?:[ \t]*(.*[\pL\pN].*)$`)
 
 // removals names each removed test. It blocks one that the change breaks, and removes with none of its code and for no stated reason.
 func (r *roll) removals(ctx context.Context, ids []string) (findings []check.Finding, err error) {

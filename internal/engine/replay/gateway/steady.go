@@ -3,15 +3,16 @@ package gateway
 import (
 	"bytes"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
+
+	"assay/internal/engine/pattern"
 )
 
 // stillStyle ends the CSS animations of an SVG image, which no script of the page can reach.
 const stillStyle = `<style>*{animation-duration:0s!important;animation-delay:0s!important;animation-iteration-count:1!important}</style>`
 
-var strictMode = regexp.MustCompile(`^\s*["']use strict["']`)
+var strictMode = pattern.Lazy(`^\s*["']use strict["']`)
 
 // PrefixWorkers gives the script that runs before each worker's own. Call it before the first request.
 func (g *Gateway) PrefixWorkers(prelude string) {

@@ -3,10 +3,10 @@ package recorder
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"assay/internal/engine/pattern"
 	"assay/internal/engine/policy"
 	"assay/internal/engine/replay/scenario"
 )
@@ -23,12 +23,12 @@ const (
 )
 
 var (
-	ariaRole = regexp.MustCompile(`\[\s*role\s*=\s*["']([^"']*)["']\s*\]`)
-	ariaName = regexp.MustCompile(`^\[\s*name\s*=\s*["'](.*)["']\s*\]$`)
+	ariaRole = pattern.Lazy(`\[\s*role\s*=\s*["']([^"']*)["']\s*\]`)
+	ariaName = pattern.Lazy(`^\[\s*name\s*=\s*["'](.*)["']\s*\]$`)
 	// rootElement is where a target is looked for, and so is no part of its selector.
-	rootElement = regexp.MustCompile(`^html( *> *| +)`)
+	rootElement = pattern.Lazy(`^html( *> *| +)`)
 	// xpathStep is all that the recorder writes: a tag with a position, or an attribute's value.
-	xpathStep = regexp.MustCompile(`^(//?)(\*|[A-Za-z][\w-]*)(?:\[(\d+)\]|\[@([\w-]+=(?:"[^"]*"|'[^']*'))\])?`)
+	xpathStep = pattern.Lazy(`^(//?)(\*|[A-Za-z][\w-]*)(?:\[(\d+)\]|\[@([\w-]+=(?:"[^"]*"|'[^']*'))\])?`)
 )
 
 // link is one selector of a chain, as a scenario would name it.

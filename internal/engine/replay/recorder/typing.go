@@ -4,18 +4,18 @@ import (
 	"fmt"
 	"maps"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"assay/internal/engine/pattern"
 	"assay/internal/engine/policy"
 )
 
 const passwordVariable = "TEST_PASSWORD"
 
 // secretField is all there is to go by: a recording does not say what type a field has.
-var secretField = regexp.MustCompile(`(?i)pass[ _-]?(w|code|phrase)|pwd|secret|token|api[ _-]?key|kennwort|contraseña|(\b|_)(pass|passe|senha|pw|pin|otp|cvv|cvc)(\b|_|\d)`)
+var secretField = pattern.Lazy(`(?i)pass[ _-]?(w|code|phrase)|pwd|secret|token|api[ _-]?key|kennwort|contraseña|(\b|_)(pass|passe|senha|pw|pin|otp|cvv|cvc)(\b|_|\d)`)
 
 func looksSecret(s step) bool {
 	return slices.ContainsFunc(slices.Concat(s.Selectors...), secretField.MatchString)

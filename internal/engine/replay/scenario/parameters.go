@@ -3,20 +3,21 @@ package scenario
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
+
+	"assay/internal/engine/pattern"
 )
 
 // maxFilledText stops shared steps that double a value at each level.
 const maxFilledText = 1 << 20
 
 var (
-	parameterName = regexp.MustCompile(`^[\w-]+$`)
-	reference     = regexp.MustCompile(`\$?\$\{[\w-]+\}`)
+	parameterName = pattern.Lazy(`^[\w-]+$`)
+	reference     = pattern.Lazy(`\$?\$\{[\w-]+\}`)
 )
 
 // Parameters maps each name to its default, or to nil when a value must be given.

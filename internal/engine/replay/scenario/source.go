@@ -3,16 +3,16 @@ package scenario
 import (
 	"fmt"
 	"io/fs"
-	"regexp"
 	"slices"
 
 	"github.com/goccy/go-yaml/ast"
 
+	"assay/internal/engine/pattern"
 	"assay/internal/engine/policy"
 )
 
 // unquotedReference is a ${name} whose braces YAML takes for its own.
-var unquotedReference = regexp.MustCompile(`[{\[][^"'\n]*\$\{[\w-]+\}`)
+var unquotedReference = pattern.Lazy(`[{\[][^"'\n]*\$\{[\w-]+\}`)
 
 // Reader gives a file of the repository. It wraps fs.ErrNotExist for a missing one.
 type Reader func(path string) ([]byte, error)

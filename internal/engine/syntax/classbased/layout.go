@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 
+	"assay/internal/engine/pattern"
 	"assay/internal/engine/syntax"
 	"assay/internal/engine/syntax/cst"
 )
@@ -20,7 +21,7 @@ func (FileLayout) Module(file string) syntax.Module {
 // Import finds no module, since an import names a namespace or a type and never a file.
 func (FileLayout) Import(_, _ string) (syntax.Module, bool) { return syntax.Module{}, false }
 
-var testFolder = regexp.MustCompile(`(^|[/.])([Tt]ests?|[a-zA-Z]+Tests?|testFixtures)(/|$)`)
+var testFolder = pattern.Lazy(`(^|[/.])([Tt]ests?|[a-zA-Z]+Tests?|testFixtures)(/|$)`)
 
 // IsTestFolder reports whether a folder's name says that it holds tests.
 func IsTestFolder(dir string) bool { return testFolder.MatchString(dir) }

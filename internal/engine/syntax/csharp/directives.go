@@ -2,10 +2,10 @@ package csharp
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
+	"assay/internal/engine/pattern"
 	"assay/internal/engine/syntax"
 	"assay/internal/engine/syntax/cst"
 )
@@ -18,8 +18,8 @@ type directive struct {
 }
 
 var (
-	directiveLine = regexp.MustCompile(`^#\s*(\w*)(.*?)(//.*)?$`)
-	expression    = regexp.MustCompile(`^[ (!]*[\pL\w]+[ )]*((&&|\|\||==|!=)[ (!]*[\pL\w]+[ )]*)*$`)
+	directiveLine = pattern.Lazy(`^#\s*(\w*)(.*?)(//.*)?$`)
+	expression    = pattern.Lazy(`^[ (!]*[\pL\w]+[ )]*((&&|\|\||==|!=)[ (!]*[\pL\w]+[ )]*)*$`)
 )
 
 func directives(tree *cst.Tree) []directive {

@@ -3,12 +3,12 @@ package csharp
 
 import (
 	_ "embed"
-	"regexp"
 	"strings"
 	"sync"
 
 	grammar "github.com/smacker/go-tree-sitter/csharp"
 
+	"assay/internal/engine/pattern"
 	"assay/internal/engine/syntax"
 	"assay/internal/engine/syntax/classbased"
 	"assay/internal/engine/syntax/cst"
@@ -37,7 +37,7 @@ func Language() *syntax.Language {
 }
 
 // instruction matches the directives that are free text up to the line's end, as a comment is, and yet count.
-var instruction = regexp.MustCompile(`^#\s*(define|undef|error|warning)`)
+var instruction = pattern.Lazy(`^#\s*(define|undef|error|warning)`)
 
 var literals = []string{"string_literal", "verbatim_string_literal", "raw_string_literal", "interpolated_string_expression", "character_literal"}
 

@@ -2,10 +2,10 @@ package csharp
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"assay/internal/engine/pattern"
 	"assay/internal/engine/syntax"
 	"assay/internal/engine/syntax/classbased"
 )
@@ -53,10 +53,10 @@ func (l *layout) sharedSettings(dir string) string {
 }
 
 var (
-	xmlComment     = regexp.MustCompile(`(?s)<!--.*?-->`)
-	implicitSwitch = regexp.MustCompile(`(?i)<ImplicitUsings>\s*(\w+)`)
-	usingItem      = regexp.MustCompile(`(?i)<Using\s[^>]*>`)
-	xmlAttribute   = regexp.MustCompile(`(\w+)\s*=\s*["']([^"']*)`)
+	xmlComment     = pattern.Lazy(`(?s)<!--.*?-->`)
+	implicitSwitch = pattern.Lazy(`(?i)<ImplicitUsings>\s*(\w+)`)
+	usingItem      = pattern.Lazy(`(?i)<Using\s[^>]*>`)
+	xmlAttribute   = pattern.Lazy(`(\w+)\s*=\s*["']([^"']*)`)
 )
 
 const (

@@ -5,9 +5,10 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"assay/internal/engine/pattern"
 )
 
 // Hash is a fingerprint.
@@ -147,7 +148,7 @@ func (h *Hasher) prose(text string) {
 	h.Text(text)
 }
 
-var lineBreak = regexp.MustCompile(`[ \t\r]*\n[ \t\r\n]*`)
+var lineBreak = pattern.Lazy(`[ \t\r]*\n[ \t\r\n]*`)
 
 func (h *Hasher) gap(text string) {
 	for i := range len(text) {

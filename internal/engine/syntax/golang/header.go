@@ -2,10 +2,10 @@ package golang
 
 import (
 	"go/build/constraint"
-	"regexp"
 	"slices"
 	"strings"
 
+	"assay/internal/engine/pattern"
 	"assay/internal/engine/syntax"
 	"assay/internal/engine/syntax/cst"
 )
@@ -35,7 +35,7 @@ func (r *reader) packageClause(n cst.Node) {
 }
 
 // legacyHeader matches where go/build reads "// +build": the leading line comments, up to their last blank line.
-var legacyHeader = regexp.MustCompile(`\A\x{feff}?(?:[ \t\r]*(?://.*)?\n)*[ \t\r]*\n`)
+var legacyHeader = pattern.Lazy(`\A\x{feff}?(?:[ \t\r]*(?://.*)?\n)*[ \t\r]*\n`)
 
 func (r *reader) importSpec(n cst.Node) {
 	path := strings.Trim(n.Child("path").Text(), "\"`")
@@ -83,7 +83,7 @@ func (r *reader) embedCondition() []syntax.Condition {
 	return []syntax.Condition{syntax.When(`without import "embed"`)}
 }
 
-var decoration = regexp.MustCompile(`^go-|([./]v\d+|[-.]go)$`)
+var decoration = pattern.Lazy(`^go-|([./]v\d+|[-.]go)$`)
 
 // nameImports gives each import the name that its path suggests, if the file uses that name.
 // The others stay Unnamed: only the imported package knows what it is called.

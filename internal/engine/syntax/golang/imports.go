@@ -2,15 +2,15 @@ package golang
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"assay/internal/engine/pattern"
 	"assay/internal/engine/syntax"
 )
 
 // localReplacement matches a replace directive that leads to a folder.
-var localReplacement = regexp.MustCompile(`(?m)^\s*(?:replace\s+)?"?([^\s"]+)"?(?:[ \t]+v\S+)?[ \t]*=>[ \t]*"?(\.[^\s"]*)`)
+var localReplacement = pattern.Lazy(`(?m)^\s*(?:replace\s+)?"?([^\s"]+)"?(?:[ \t]+v\S+)?[ \t]*=>[ \t]*"?(\.[^\s"]*)`)
 
 // addRoots notes the folders that a go.mod or go.work file gives to module paths.
 func (l *layout) addRoots(file string) {

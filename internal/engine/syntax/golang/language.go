@@ -6,10 +6,10 @@ import (
 	"go/parser"
 	"go/scanner"
 	"go/token"
-	"regexp"
 
 	grammar "github.com/smacker/go-tree-sitter/golang"
 
+	"assay/internal/engine/pattern"
 	"assay/internal/engine/syntax"
 	"assay/internal/engine/syntax/cst"
 )
@@ -38,7 +38,7 @@ func Language() *syntax.Language {
 	}
 }
 
-var directive = regexp.MustCompile(`^(//(go:|line |export |extern |sys\s|sysnb\s)|/\*line )`)
+var directive = pattern.Lazy(`^(//(go:|line |export |extern |sys\s|sysnb\s)|/\*line )`)
 
 // doubts asks Go's own parser, because tree-sitter accepts line breaks that end a statement early.
 func doubts(tree *cst.Tree) []int {

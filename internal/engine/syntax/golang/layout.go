@@ -2,10 +2,10 @@ package golang
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"assay/internal/engine/pattern"
 	"assay/internal/engine/syntax"
 )
 
@@ -21,7 +21,7 @@ type layout struct {
 	plugins  map[string]bool          // by the ID of a main package
 }
 
-var moduleLine = regexp.MustCompile(`(?m)^\x{feff}?\s*module\s+"?([^\s"]+)`)
+var moduleLine = pattern.Lazy(`(?m)^\x{feff}?\s*module\s+"?([^\s"]+)`)
 
 func newLayout(source syntax.Source) syntax.Layout {
 	l := &layout{

@@ -2,10 +2,10 @@ package golang
 
 import (
 	"go/token"
-	"regexp"
 	"slices"
 	"strings"
 
+	"assay/internal/engine/pattern"
 	"assay/internal/engine/syntax"
 	"assay/internal/engine/syntax/cst"
 )
@@ -13,7 +13,7 @@ import (
 // directory is a name that units read when their meaning depends on the directory they are in.
 const directory = "<directory>"
 
-var testName = regexp.MustCompile(`^(Test|Benchmark|Fuzz|Example)($|[^a-z])`)
+var testName = pattern.Lazy(`^(Test|Benchmark|Fuzz|Example)($|[^a-z])`)
 
 type reader struct {
 	tree       *cst.Tree

@@ -2,9 +2,9 @@ package java
 
 import (
 	"path"
-	"regexp"
 	"strings"
 
+	"assay/internal/engine/pattern"
 	"assay/internal/engine/syntax"
 	"assay/internal/engine/syntax/classbased"
 )
@@ -14,7 +14,7 @@ type layout struct{ classbased.FileLayout }
 
 var (
 	// sourceSet matches the roots of Maven and Gradle, such as app/src/main/java.
-	sourceSet = regexp.MustCompile(`^(.*?/)??src/[^/]+/(java[^/]*|resources|kotlin|groovy|scala)/`)
+	sourceSet = pattern.Lazy(`^(.*?/)??src/[^/]+/(java[^/]*|resources|kotlin|groovy|scala)/`)
 	prelude   = []syntax.Import{{Module: "java.lang", Star: true}}
 )
 

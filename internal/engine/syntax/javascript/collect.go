@@ -2,23 +2,23 @@ package javascript
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"assay/internal/engine/pattern"
 	"assay/internal/engine/syntax"
 	"assay/internal/engine/syntax/resolve"
 )
 
 var (
 	// surelyTest matches the names that every runner collects, and maybeTest those that only some do.
-	surelyTest = regexp.MustCompile(`\.(test|spec)\.\w+$`)
-	maybeTest  = regexp.MustCompile(`(^|/)(__tests__|tests?|spec)/|(^|[/_-])(test|spec)\.\w+$|(^|/)test-[^/]+$`)
+	surelyTest = pattern.Lazy(`\.(test|spec)\.\w+$`)
+	maybeTest  = pattern.Lazy(`(^|/)(__tests__|tests?|spec)/|(^|[/_-])(test|spec)\.\w+$|(^|/)test-[^/]+$`)
 	// runnerConfig matches the source files that a runner reads unasked.
-	runnerConfig = regexp.MustCompile(`^((jest|vitest|vite|babel|playwright|ava)\.(config|workspace)(\.\w+)?|\.(babel|mocha)rc|setupTests)\.\w+$`)
-	pathInText   = regexp.MustCompile(`[\w.<>/-]*(/[\w.-]+|\.[cm]?[jt]sx?\b)`)
+	runnerConfig = pattern.Lazy(`^((jest|vitest|vite|babel|playwright|ava)\.(config|workspace)(\.\w+)?|\.(babel|mocha)rc|setupTests)\.\w+$`)
+	pathInText   = pattern.Lazy(`[\w.<>/-]*(/[\w.-]+|\.[cm]?[jt]sx?\b)`)
 	// benchmarkObject matches a declaration whose value a benchmarking library constructs.
-	benchmarkObject = regexp.MustCompile(`^[^=]*=\s*new\s+Bench`)
+	benchmarkObject = pattern.Lazy(`^[^=]*=\s*new\s+Bench`)
 	testModules     = syntax.NewWords(`node:test vitest @jest/globals ava tape tap`)
 )
 

@@ -2,10 +2,10 @@ package javascript
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"assay/internal/engine/pattern"
 	"assay/internal/engine/syntax"
 )
 
@@ -110,11 +110,11 @@ func (l *layout) find(from, target string) string {
 }
 
 var (
-	testName      = regexp.MustCompile(`(^|/)__tests__/|(^|[./])(test|spec)\.\w+$`)
-	testFolder    = regexp.MustCompile(`(^|/)(tests?|spec)/`)
-	skippedFolder = regexp.MustCompile(`(^|/)(node_modules|dist|\.[^/]+)/`)
+	testName      = pattern.Lazy(`(^|/)__tests__/|(^|[./])(test|spec)\.\w+$`)
+	testFolder    = pattern.Lazy(`(^|/)(tests?|spec)/`)
+	skippedFolder = pattern.Lazy(`(^|/)(node_modules|dist|\.[^/]+)/`)
 	// foundByPath matches files that a tool looks for by their path.
-	foundByPath = regexp.MustCompile(`(^|/)(__mocks__/|\.[^/]*rc\.\w+$|[^/]+\.config\.\w+$)`)
+	foundByPath = pattern.Lazy(`(^|/)(__mocks__/|\.[^/]*rc\.\w+$|[^/]+\.config\.\w+$)`)
 )
 
 func (l *layout) Conditions(file string, unit *syntax.Unit) []syntax.Condition {

@@ -1,10 +1,10 @@
 package python
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"assay/internal/engine/pattern"
 	"assay/internal/engine/syntax"
 	"assay/internal/engine/syntax/cst"
 )
@@ -72,8 +72,8 @@ func (r *reader) class(n, definition cst.Node, in context) {
 
 var (
 	// addsSlots matches a decorator of dataclasses or attrs that writes __slots__.
-	addsSlots  = regexp.MustCompile(`\bslots\s*=|^(attrs?\.)?(define|frozen|mutable)\b`)
-	dropsSlots = regexp.MustCompile(`\bslots\s*=\s*False\b`)
+	addsSlots  = pattern.Lazy(`\bslots\s*=|^(attrs?\.)?(define|frozen|mutable)\b`)
+	dropsSlots = pattern.Lazy(`\bslots\s*=\s*False\b`)
 )
 
 func hasMetaclass(class cst.Node) bool {

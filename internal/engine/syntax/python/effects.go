@@ -2,10 +2,10 @@ package python
 
 import (
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
 
+	"assay/internal/engine/pattern"
 	"assay/internal/engine/syntax"
 	"assay/internal/engine/syntax/cst"
 )
@@ -25,7 +25,7 @@ var pureDecorators = syntax.NewWords(`overload property staticmethod classmethod
 	cached_property cache lru_cache wraps contextmanager asynccontextmanager dataclass total_ordering final override
 	runtime_checkable unique fixture skip skipIf skipUnless expectedFailure`)
 
-var mockPatch = regexp.MustCompile(`^((unittest\.)?mock\.)?patch(\.\w+)?$`)
+var mockPatch = pattern.Lazy(`^((unittest\.)?mock\.)?patch(\.\w+)?$`)
 
 func isPureDecorator(n cst.Node) bool {
 	name := calleeName(n)

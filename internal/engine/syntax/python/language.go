@@ -2,11 +2,11 @@
 package python
 
 import (
-	"regexp"
 	"strings"
 
 	grammar "github.com/smacker/go-tree-sitter/python"
 
+	"assay/internal/engine/pattern"
 	"assay/internal/engine/syntax"
 	"assay/internal/engine/syntax/cst"
 )
@@ -40,7 +40,7 @@ func Language() *syntax.Language {
 	}
 }
 
-var directive = regexp.MustCompile(`^#\s*(type|pragma|cython):`)
+var directive = pattern.Lazy(`^#\s*(type|pragma|cython):`)
 
 // implicit reports whether Python or a test runner acts on a name merely because it is defined.
 func implicit(name string) bool {

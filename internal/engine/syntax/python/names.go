@@ -1,9 +1,9 @@
 package python
 
 import (
-	"regexp"
 	"strings"
 
+	"assay/internal/engine/pattern"
 	"assay/internal/engine/syntax"
 	"assay/internal/engine/syntax/cst"
 )
@@ -85,7 +85,7 @@ func (w *names) noteMangling(name string) {
 	w.mangles = w.mangles || (strings.HasPrefix(name, "__") && !isDunder(name))
 }
 
-var directoryOfFile = regexp.MustCompile(`^((os\.path\.)?dirname\(((os\.path\.)?(abs|real)path\()?__file__\)+|(pathlib\.)?Path\(__file__\)(\.resolve\(\))?\.parents?)$`)
+var directoryOfFile = pattern.Lazy(`^((os\.path\.)?dirname\(((os\.path\.)?(abs|real)path\()?__file__\)+|(pathlib\.)?Path\(__file__\)(\.resolve\(\))?\.parents?)$`)
 
 // takesDirectory reports whether __file__ is used only for its directory.
 func takesDirectory(n cst.Node) bool {
@@ -128,7 +128,7 @@ func (w *names) annotation(n cst.Node) {
 	w.inAnnotation = outer
 }
 
-var quotedName = regexp.MustCompile(`[A-Za-z_][\w.]*`)
+var quotedName = pattern.Lazy(`[A-Za-z_][\w.]*`)
 
 // stringLiteral reads an f-string's expressions, and the names of a quoted annotation.
 func (w *names) stringLiteral(n cst.Node) {

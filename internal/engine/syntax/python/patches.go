@@ -1,15 +1,15 @@
 package python
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"assay/internal/engine/pattern"
 	"assay/internal/engine/syntax"
 	"assay/internal/engine/syntax/cst"
 )
 
-var patchTarget = regexp.MustCompile(`^[A-Za-z_]\w*(\.[A-Za-z_]\w*)+$`)
+var patchTarget = pattern.Lazy(`^[A-Za-z_]\w*(\.[A-Za-z_]\w*)+$`)
 
 // call records the target of mock.patch, patch.object, monkeypatch.setattr and their kin.
 // A move may repoint such a target, so the target stays out of the fingerprint.

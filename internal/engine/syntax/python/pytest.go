@@ -3,11 +3,12 @@ package python
 import (
 	"bytes"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"assay/internal/engine/pattern"
 )
 
 // pytestConfig is what decides which tests pytest collects.
@@ -23,7 +24,7 @@ var configFiles = [][2]string{
 }
 
 // setting matches a key with a TOML list, or with the rest of its line and the indented lines below.
-var setting = regexp.MustCompile(`(?m)^(\w+)[ \t]*[=:][ \t]*(\[[^\]]*\]|.*(?:\n[ \t]+.*)*)`)
+var setting = pattern.Lazy(`(?m)^(\w+)[ \t]*[=:][ \t]*(\[[^\]]*\]|.*(?:\n[ \t]+.*)*)`)
 
 // configIn returns the nearest configuration at or above a folder.
 func (l *layout) configIn(dir string) *pytestConfig {
@@ -62,7 +63,7 @@ func readConfig(root, text string) *pytestConfig {
 	}
 }
 
-var doctestGlob = regexp.MustCompile(`--doctest-glob[= \\]+([^ \\]+)`)
+var doctestGlob = pattern.Lazy(`--doctest-glob[= \\]+([^ \\]+)`)
 
 func doctestGlobs(options []string) (globs []string) {
 	for _, match := range doctestGlob.FindAllStringSubmatch(strings.Join(options, " "), -1) {

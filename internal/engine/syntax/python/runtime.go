@@ -3,10 +3,10 @@ package python
 import (
 	"bytes"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"assay/internal/engine/pattern"
 	"assay/internal/engine/syntax"
 	"assay/internal/engine/syntax/cst"
 )
@@ -37,7 +37,7 @@ var runtime = &syntax.Runtime{
 var protocolMethods = syntax.NewWords(`keys write flush read readline fileno close send throw mro setup teardown asyncSetUp asyncTearDown
 	run runTest debug id shortDescription defaultTestResult doCleanups fail`)
 
-var formatField = regexp.MustCompile(`\{\w*\.([\w.]+)`)
+var formatField = pattern.Lazy(`\{\w*\.([\w.]+)`)
 
 func observe(n cst.Node, notes *syntax.Notes) {
 	if isRefused(n) {

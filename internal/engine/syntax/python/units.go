@@ -1,10 +1,10 @@
 package python
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"assay/internal/engine/pattern"
 	"assay/internal/engine/syntax"
 	"assay/internal/engine/syntax/cst"
 )
@@ -31,7 +31,7 @@ type context struct {
 
 func (c context) inClass() bool { return c.parent != syntax.NoParent }
 
-var codingLine = regexp.MustCompile(`\A(?:[^\n]*\n)??[ \t]*#[^\n]*?coding[:=][ \t]*([-\w.]+)`)
+var codingLine = pattern.Lazy(`\A(?:[^\n]*\n)??[ \t]*#[^\n]*?coding[:=][ \t]*([-\w.]+)`)
 
 func read(tree *cst.Tree) *syntax.File {
 	r := &reader{tree: tree, file: &syntax.File{}, cosmetic: cst.Hasher{Cosmetic: true}, constants: constants{}, patchAliases: map[string]bool{}}

@@ -1,10 +1,10 @@
 package resolve
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"assay/internal/engine/pattern"
 	"assay/internal/engine/syntax"
 )
 
@@ -48,7 +48,7 @@ func (p *Program) levelsAt(path, namespace string, offset int) []level {
 	return levels
 }
 
-var dottedName = regexp.MustCompile("[\\pL\\pN_$.`:]+")
+var dottedName = pattern.Lazy("[\\pL\\pN_$.`:]+")
 
 // ImportedName returns what an import of a Lexical language names. A namespace comes back as Outside.
 func (p *Program) ImportedName(path string, imported *syntax.Import) []Target {

@@ -124,15 +124,19 @@ func (p *Program) Refusal(path string) error {
 func (p *Program) Files(paths ...string) []*syntax.File {
 	results := make([]*Entry, len(paths))
 	var group sync.WaitGroup
-	slots := make(chan struct{}, runtime.GOMAXPROCS(0))
+	missing := make(chan int, len(paths))
 	for i, path := range paths {
 		if results[i] = p.files[path]; results[i] == nil {
-			slots <- struct{}{}
-			group.Go(func() {
-				results[i] = p.parse(path)
-				<-slots
-			})
+			missing <- i
 		}
+	}
+	close(missing)
+	for range min(runtime.GOMAXPROCS(0), len(missing)) {
+		group.Go(func() {
+			for i := range missing {
+				results[i] = p.parse(paths[i])
+			}
+		})
 	}
 	group.Wait()
 	files := make([]*syntax.File, len(paths))

@@ -1,10 +1,10 @@
 package rust
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"assay/internal/engine/pattern"
 	"assay/internal/engine/syntax"
 	"assay/internal/engine/syntax/cst"
 )
@@ -30,7 +30,7 @@ func attributeCondition(item cst.Node) syntax.Condition {
 	return syntax.Condition{Key: hasher.Node(item.First()).Sum().String(), Text: text, TestOnly: testOnly.MatchString(text)}
 }
 
-var testOnly = regexp.MustCompile(`^cfg ?\( ?(all ?\( ?([^()]*, ?)?)?test ?[,)]`)
+var testOnly = pattern.Lazy(`^cfg ?\( ?(all ?\( ?([^()]*, ?)?)?test ?[,)]`)
 
 // splitConditions adds an item's cfg attributes to the conditions around it, and returns its other attributes.
 func splitConditions(outer []syntax.Condition, attributes []cst.Node) (conditions []syntax.Condition, others []cst.Node) {

@@ -2,10 +2,10 @@ package rust
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"assay/internal/engine/pattern"
 	"assay/internal/engine/syntax"
 )
 
@@ -25,7 +25,7 @@ type cargoPackage struct {
 	library *crate
 }
 
-var manifestLine = regexp.MustCompile(`^\x{feff}?\s*(?:\[+\s*([^\]\s]+)|([\w.-]+)\s*=\s*["']?([^"'\s]*))`)
+var manifestLine = pattern.Lazy(`^\x{feff}?\s*(?:\[+\s*([^\]\s]+)|([\w.-]+)\s*=\s*["']?([^"'\s]*))`)
 
 // readManifest takes the few settings that decide where crates start and what they are called.
 func (p *cargoPackage) readManifest(text string) {

@@ -1,10 +1,10 @@
 package rust
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"assay/internal/engine/pattern"
 	"assay/internal/engine/syntax"
 	"assay/internal/engine/syntax/cst"
 )
@@ -109,7 +109,7 @@ func (w *names) tokens(tree cst.Node) {
 	}
 }
 
-var capture = regexp.MustCompile(`\{\{|\{([\pL_][\pL\pN_]*)\s*[:}]|([\pL_][\pL\pN_]*)\$`)
+var capture = pattern.Lazy(`\{\{|\{([\pL_][\pL\pN_]*)\s*[:}]|([\pL_][\pL\pN_]*)\$`)
 
 // captures reads the names in a format string: {name} and {:width$}.
 func (w *names) captures(literal cst.Node) {
@@ -129,8 +129,8 @@ func (w *names) attribute(n cst.Node) {
 
 var (
 	// pathKey matches the keys whose string is a path, as in serde(default = "rates::standard").
-	pathKey  = regexp.MustCompile(`(^|_)(with|if|default|from|into|function|getter|remote)$`)
-	pathText = regexp.MustCompile(`^\w+(::\w+)*$`)
+	pathKey  = pattern.Lazy(`(^|_)(with|if|default|from|into|function|getter|remote)$`)
+	pathText = pattern.Lazy(`^\w+(::\w+)*$`)
 )
 
 // setting notes what one attribute reads, be it on its own or within cfg_attr.
