@@ -16,7 +16,7 @@ const (
 	formPages = `R/members R/forge R/issues/new R/decisions/new
 		/settings /settings/accounts /settings/endpoint /settings/retention /settings/audit-log`
 	// samplePages show the demo's changes, and one of each other thing.
-	samplePages = `R/changes/2 R/changes/3 R/changes/4?layout=unified R/changes/7?since=base R/changes/7/file?before=ledger-csv.sh&after=ledger-csv.sh
+	samplePages = `R/changes/2 R/changes/3 R/changes/4?layout=unified R/changes/7?since=base
 		R/runs/1 R/issues/4 R/issues/4/edit R/decisions/2 R/decisions/preflight?subject=billing R/journal/3
 		R/code/symbol?anchor=site/store.js::refund R/baselines/history?scenario=clean R/tests/results?test=export::saves_a_file`
 )

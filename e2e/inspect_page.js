@@ -17,7 +17,7 @@ async function partsLoaded() {
 function overflows() {
   const { scrollWidth, clientWidth } = document.documentElement;
   const spilling = [...document.querySelectorAll(".card, .row, .card-head")].filter(
-    (box) => box.scrollWidth > box.clientWidth + 1 && getComputedStyle(box).overflowX === "visible",
+    (box) => box.checkVisibility() && box.scrollWidth > box.clientWidth + 1 && getComputedStyle(box).overflowX === "visible",
   );
   return [
     ...(scrollWidth > clientWidth ? [`the page is ${scrollWidth} px wide, in a window of ${clientWidth}`] : []),

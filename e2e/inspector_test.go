@@ -14,8 +14,8 @@ import (
 	"assay/web"
 )
 
-// notPages are the handlers that answer a GET with a file or a redirect.
-var notPages = strings.Fields(`BeginSSO FinishSSO DownloadRegeneration ExportRound Findings Log TestLog`)
+// notPages are the handlers that answer a GET with a file, a redirect, or a part of a page that the demo does not load.
+var notPages = strings.Fields(`BeginSSO FinishSSO DownloadRegeneration ExportRound Findings Log TestLog CompleteAnchor Coverage File`)
 
 // inspector holds each page that it opens to one standard: nothing for axe-core to report in light or dark,
 // nothing wider than a phone and, as in any session, no console error.

@@ -29,7 +29,8 @@ func TestTheVersionFollowsEveryExtractor(t *testing.T) {
 			return err
 		}
 		for _, imported := range file.Imports {
-			if name := imported.Path.Value[1:]; strings.HasPrefix(name, "assay/") && !strings.HasPrefix(name, folder) {
+			// The package pattern only puts off what regexp does.
+			if name := imported.Path.Value[1:]; strings.HasPrefix(name, "assay/") && !strings.HasPrefix(name, folder) && !strings.HasSuffix(name, `/pattern"`) {
 				t.Errorf("%s imports %s, which the version does not cover", path, imported.Path.Value)
 			}
 		}
