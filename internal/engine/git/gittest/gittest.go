@@ -28,7 +28,7 @@ func New(t testing.TB) *Repo {
 // Git runs git in the checkout and returns its trimmed output.
 func (r *Repo) Git(args ...string) string {
 	r.t.Helper()
-	identity := []string{"-c", "user.name=contributor", "-c", "user.email=contributor@example.com", "-c", "gc.auto=0"}
+	identity := []string{"-c", "user.name=contributor", "-c", "user.email=contributor@example.com", "-c", "gc.auto=0", "-c", "maintenance.auto=false"}
 	cmd := exec.CommandContext(r.t.Context(), "git", append(identity, args...)...)
 	cmd.Dir = r.Dir
 	cmd.Env = append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull)
