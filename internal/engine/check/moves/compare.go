@@ -23,7 +23,8 @@ func Compare(ctx context.Context, parsed *index.Cache, base, head *git.Tree, ign
 	if err != nil {
 		return nil, err
 	}
-	if err := retired.search(ctx, head, ignored, report); err != nil {
+	// A bystander that cannot be read stands in the way of a proof, but not of a refusal.
+	if err := retired.search(ctx, head, ignored, report); err != nil && (len(report.Findings) == 0 || ctx.Err() != nil) {
 		return nil, err
 	}
 	report.tidy()
