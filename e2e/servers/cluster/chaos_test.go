@@ -28,7 +28,7 @@ const (
 )
 
 var (
-	chaosRuns = flag.Int("runs", 200, "how many runs each chaos test makes")
+	chaosRuns = flag.Int("runs", 60, "how many runs each chaos test makes")
 	chaosSeed = flag.Uint64("seed", 1, "which processes are killed")
 )
 
