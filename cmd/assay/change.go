@@ -46,9 +46,6 @@ func changeListCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if state == "all" {
-				state = ""
-			}
 			changes, err := server.changes(cmd.Context(), path, state)
 			if err != nil {
 				return err

@@ -16,7 +16,7 @@ import (
 
 // entries keeps parsed files as records: a head that can be read alone, then the file.
 type entries struct {
-	// packs does its set-up on first use, so a command that parses nothing pays nothing.
+	// packs does its set-up on first use, so a command that parses nothing reads no pack.
 	packs   func() *pack.Store
 	unknown sync.Once
 }

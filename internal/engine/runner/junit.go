@@ -9,12 +9,12 @@ import (
 	"io"
 	"math"
 	"path"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/joshdk/go-junit"
 
+	"assay/internal/engine/pattern"
 	"assay/internal/engine/policy"
 )
 
@@ -27,9 +27,9 @@ const (
 var (
 	errNoCases = errors.New("the report holds no <testcase> in a <testsuite>; check that it is JUnit XML and that tests ran")
 
-	declaration = regexp.MustCompile(`<\?xml\s[^>]*\?>`)
+	declaration = pattern.Lazy(`<\?xml\s[^>]*\?>`)
 	// The library overlooks a test case that stands directly in <testsuites>, so that is read as one more suite.
-	outerSuite = regexp.MustCompile(`(</?testsuite)s\b`)
+	outerSuite = pattern.Lazy(`(</?testsuite)s\b`)
 )
 
 // ReadJUnit reads a JUnit XML report. One that holds no test is an error.

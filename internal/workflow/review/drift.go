@@ -23,8 +23,11 @@ func loadTouched(ctx context.Context, db bun.IDB, all []*Standing) (err error) {
 			if hasBindings[repo], err = change.HasBindings(ctx, db, repo); err != nil {
 				return err
 			}
-			if due[repo], err = rebindsDue(ctx, db, repo, hasBindings[repo]); err != nil {
-				return err
+			// This is asked before the bindings are read, so that no rebind falls between the two.
+			if hasBindings[repo] {
+				if due[repo], err = change.RebindsDue(ctx, db, repo); err != nil {
+					return err
+				}
 			}
 		}
 		if !hasBindings[repo] {
@@ -40,14 +43,6 @@ func loadTouched(ctx context.Context, db bun.IDB, all []*Standing) (err error) {
 		})
 	}
 	return nil
-}
-
-// rebindsDue is asked before the bindings are read, so that no rebind falls between the two.
-func rebindsDue(ctx context.Context, db bun.IDB, repoID int64, hasBindings bool) ([]string, error) {
-	if !hasBindings {
-		return nil, nil
-	}
-	return change.RebindsDue(ctx, db, repoID)
 }
 
 func (s *Standing) driftFacts() (facts []gate.TouchedBinding) {

@@ -137,11 +137,20 @@ func (r *run) notice(trials []*trial) (against, notice string) {
 		sentences = append(sentences, fmt.Sprintf("Judged against a replay of %s on this machine: %s.",
 			strings.Join(slices.Compact(commits), ", "), count(judged, "scenario")))
 	}
-	here := entries(r.in.Head, r.in.Policy)
-	if gone := slices.DeleteFunc(scenariosToMatch(r.in), func(name string) bool { return here[name] != nil }); len(gone) > 0 {
+	if gone := r.unmatched(); len(gone) > 0 {
 		sentences = append(sentences, fmt.Sprintf("Not replayed, since only %s has them: %s.", git.Short(r.in.Against.Commit), strings.Join(gone, ", ")))
 	}
 	return against, strings.Join(sentences, " ")
+}
+
+// unmatched names the scenarios that only the commit given as --against has.
+func (r *run) unmatched() []string {
+	names := scenariosToMatch(r.in)
+	if len(names) == 0 {
+		return nil
+	}
+	here := entries(r.in.Head, r.in.Policy)
+	return slices.DeleteFunc(names, func(name string) bool { return here[name] != nil })
 }
 
 // scenariosToMatch names the scenarios of the commit given as --against, if there is one and its policy can be read.

@@ -45,7 +45,7 @@ func newRoll(ctx context.Context, in *check.Input) (r *roll, err error) {
 
 // widen selects every test for a change that removes some and reaches no other, so that its pass rests on a run.
 func (r *roll) widen(chosen selection.Selection) selection.Selection {
-	if len(r.gone) > 0 && len(chosen.Tests) == 0 && len(chosen.Changed) > 0 && !chosen.Everything {
+	if len(r.gone) > 0 && len(chosen.Tests) == 0 && !chosen.Everything {
 		chosen.Tests, chosen.Everything = slices.Clone(r.after.Tests), true
 		chosen.Widened = append(chosen.Widened, "The change removes tests and reaches no other, so every test runs.")
 		for i := range chosen.Tests {
@@ -92,7 +92,9 @@ func (r *roll) call(ctx context.Context, chosen selection.Selection, head runner
 func (r *roll) doubted(ctx context.Context) selection.Selection {
 	selected, hasCases := idsOf(r.chosen.Tests), map[string]bool{}
 	for _, test := range r.head.Results {
-		hasCases[wholeOf(test.ID)] = wholeOf(test.ID) != test.ID || hasCases[wholeOf(test.ID)]
+		if whole := wholeOf(test.ID); whole != test.ID {
+			hasCases[whole] = true
+		}
 	}
 	shortened := map[string]bool{}
 	for file := range filesOf(r.before.Tests) {

@@ -19,14 +19,13 @@ var steersPytest = pattern.Lazy(`(^|/)(conftest\.py|\.?pytest\.(ini|toml)|pyproj
 // account adds a finding for each test that the head hides, newly skips or removes.
 func (r *roll) account(ctx context.Context, chosen selection.Selection, head runner.Outcome, result *check.Result, report *Report) error {
 	// A run that broke off is an error already, and says nothing of what it did not reach.
-	brokeOff := len(head.Problems) > 0 && (len(head.Results) == 0 || head.Count(runner.Skipped) < len(head.Results))
-	if brokeOff && !r.in.Unattended {
+	if brokeOff(head) && !r.in.Unattended {
 		return nil
 	}
 	if err := r.call(ctx, chosen, head); err != nil {
 		return err
 	}
-	if report.PassedOnBase = r.base.Count(runner.Pass); brokeOff {
+	if report.PassedOnBase = r.base.Count(runner.Pass); brokeOff(head) {
 		return nil
 	}
 	add := func(label string, findings []check.Finding) {

@@ -45,9 +45,9 @@ func (r *roll) absent() (ids []string) {
 		}
 	}
 	// Where the base's run says nothing, the index has to.
-	brokeOff := len(r.base.Problems) > 0 && (len(r.base.Results) == 0 || r.base.Count(runner.Skipped) < len(r.base.Results))
+	incomplete := brokeOff(r.base)
 	for _, test := range r.gone {
-		if !r.ranOnBase[test.ID] && (brokeOff || r.didNotLoad(test.Path)) {
+		if !r.ranOnBase[test.ID] && (incomplete || r.didNotLoad(test.Path)) {
 			ids = append(ids, test.ID)
 		}
 	}
@@ -59,4 +59,9 @@ func (r *roll) didNotLoad(file string) bool {
 	return slices.ContainsFunc(r.base.Results, func(test runner.Result) bool {
 		return test.Incomplete && (test.ID == "." || runner.FileOf(test.ID) == file || strings.HasPrefix(file, test.ID+"/"))
 	})
+}
+
+// brokeOff reports whether a run has a problem other than that every test was skipped.
+func brokeOff(run runner.Outcome) bool {
+	return len(run.Problems) > 0 && (len(run.Results) == 0 || run.Count(runner.Skipped) < len(run.Results))
 }
